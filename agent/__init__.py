@@ -1,0 +1,1 @@
+"""The method: retrieval, generation and the consistency filter, with no Telegram and no SQL."""

@@ -1,0 +1,1 @@
+"""KvBERT (Song et al.) and the filter built on it."""

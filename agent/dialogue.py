@@ -1,0 +1,133 @@
+"""What goes into a turn and what comes out of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+"""One unit-length embedding, or a matrix of them, one a row."""
+
+
+class Mode(StrEnum):
+    """Whether the generator answers from what is known, writes a fact first, or chooses."""
+
+    MODEL = "model"
+    GMK = "gmk"
+    HYBRID = "hybrid"
+
+
+class System(StrEnum):
+    """The five ways to reach a reply that Matveev et al. compare."""
+
+    PLAIN = "plain"
+    RETRIEVE_REFINE = "retrieve-refine"
+    PERSONIFIER = "personifier"
+    GENERATE_RETRIEVE = "generate-retrieve"
+    RETRIEVE_REFINE_KG = "retrieve-refine-kg"
+
+
+class Route(StrEnum):
+    RETRIEVED = "retrieved"
+    GENERATED = "generated"
+    FALLBACK = "fallback"
+
+
+class Kind(StrEnum):
+    """Whose fact it is, and who set it."""
+
+    CANON = "canon"
+    IMPROVISED = "improvised"
+    USER = "user"
+
+
+OWN = (Kind.CANON, Kind.IMPROVISED)
+"""The kinds of fact that are about the persona."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A first-person sentence or, with a `key`, the value of one profile entry."""
+
+    text: str
+    kind: Kind = Kind.CANON
+    key: str | None = None
+    id: int | None = None
+
+    def __str__(self) -> str:
+        """The form that is embedded, prompted with and shown."""
+        return f"{self.key}: {self.text}" if self.key else self.text
+
+
+@dataclass(frozen=True)
+class Line:
+    """One message of a conversation."""
+
+    text: str
+    by_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A message to answer, with the conversation that led to it, oldest line first."""
+
+    message: str
+    history: Sequence[Line] = ()
+    name: str = ""
+    """The persona's name."""
+    language: str = "en"
+    mode: Mode = Mode.HYBRID
+    system: System = System.RETRIEVE_REFINE_KG
+    seed: int = 0
+    avoid: Sequence[str] = ()
+    """Replies to this message that the user has turned down."""
+
+    @property
+    def lines(self) -> list[Line]:
+        return [*self.history, Line(self.message)]
+
+
+@dataclass(frozen=True)
+class ScoredFact:
+    fact: Fact
+    score: float
+
+
+@dataclass(frozen=True)
+class NewFact:
+    """A fact to store, and the user facts that it retires in the same transaction."""
+
+    fact: Fact
+    vector: Vector = field(repr=False, compare=False)
+    replaces: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A reply or a made-up fact that the filter stopped, and the fact that it contradicted."""
+
+    text: str
+    against: str
+    score: float
+
+
+@dataclass
+class Outcome:
+    """The reply, what to store, and how both came about."""
+
+    reply: str
+    route: Route
+    mode: Mode
+    system: System
+    seed: int
+    used: list[ScoredFact] = field(default_factory=list)
+    added: list[NewFact] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+    bank_score: float | None = None
+    contradiction: float = 0.0
+    """The filter's score for the reply that was sent."""
+    models: dict[str, str] = field(default_factory=dict)
+    timings: dict[str, float] = field(default_factory=dict)
+    """Milliseconds by stage."""

@@ -1,0 +1,51 @@
+"""Turning what was said into facts to store."""
+
+from agent.consistency.filter import Filter
+from agent.dialogue import Fact, Kind, NewFact, Turn
+from agent.protocols import Encoder, Generator, Recall
+from agent.text import language_of, passages
+
+_PASSAGE = 600
+"""Characters from which the generator draws facts at a time."""
+_PASSAGES = 4
+
+
+class Learner:
+    def __init__(self, generator: Generator, encoder: Encoder, filter_: Filter) -> None:
+        self._generator = generator
+        self._encoder = encoder
+        self._filter = filter_
+
+    def claims(self, said: str, after: str) -> tuple[str, ...]:
+        """What a speaker says of themselves.
+
+        The generator rewrites it as facts that stand alone. In a language that it doesn't
+        write, the speaker's own sentences are kept.
+        """
+        languages = self._generator.languages
+        found: list[str] = []
+        for part in passages(said, _PASSAGE)[-_PASSAGES:]:
+            if languages is None or language_of(part) in languages:
+                found += self._generator.claims(part, after)
+            else:
+                found += self._filter.disclosures(part)
+        return tuple(dict.fromkeys(found))
+
+    def about_user(self, turn: Turn, recall: Recall) -> list[NewFact]:
+        """The news in a user's message. The newer stands, within one message too."""
+        last = turn.history[-1].text if turn.history else ""
+        added: list[NewFact] = []
+        for claim in self.claims(turn.message, last):
+            earlier = self._filter.check(claim, [new.fact for new in added])
+            if earlier.restates and not earlier.blocked:
+                continue
+            replaces = [old for n in added if n.fact in earlier.conflicts for old in n.replaces]
+            added = [new for new in added if new.fact not in earlier.conflicts]
+            known = self._filter.check_memory(claim, recall, [Kind.USER])
+            if known.blocked or not known.restates:
+                retired = tuple(dict.fromkeys([*known.conflicts, *replaces]))
+                added.append(self.new_fact(claim, Kind.USER, retired))
+        return added
+
+    def new_fact(self, text: str, kind: Kind, replaces: tuple[Fact, ...] = ()) -> NewFact:
+        return NewFact(Fact(text, kind), self._encoder.candidates([text])[0], replaces)

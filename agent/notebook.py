@@ -1,0 +1,57 @@
+"""A conversation's memory held in the process, for notebooks, evaluation and tests."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from agent.dialogue import Fact, Kind, NewFact, Vector
+from agent.protocols import Encoder
+
+
+class Bank:
+    """Reply lines with their vectors. Conversations can share one."""
+
+    def __init__(self, encoder: Encoder, lines: Sequence[str] = ()) -> None:
+        self.lines = list(lines)
+        self.vectors = _embed(encoder, self.lines)
+
+
+class Notebook:
+    """A `Recall` by exact search."""
+
+    def __init__(self, encoder: Encoder, facts: Sequence[Fact], bank: Bank | None = None) -> None:
+        self._bank = bank or Bank(encoder)
+        self._ids = count(1)
+        self._vectors: dict[Fact, Vector] = {}
+        vectors = _embed(encoder, [str(fact) for fact in facts])
+        self.store(map(NewFact, facts, vectors))
+
+    @property
+    def active(self) -> list[Fact]:
+        return list(self._vectors)
+
+    def store(self, added: Iterable[NewFact]) -> None:
+        for new in added:
+            for old in new.replaces:
+                self._vectors.pop(old, None)
+            self._vectors[replace(new.fact, id=next(self._ids))] = new.vector
+
+    def facts(
+        self, query: Vector, kinds: Collection[Kind], limit: int
+    ) -> list[tuple[Fact, float]]:
+        scored = [
+            (fact, float(vector @ query))
+            for fact, vector in self._vectors.items()
+            if fact.kind in kinds
+        ]
+        return sorted(scored, key=lambda pair: -pair[1])[:limit]
+
+    def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:
+        cosines = self._bank.vectors @ query
+        return [(self._bank.lines[i], float(cosines[i])) for i in np.argsort(-cosines)[:limit]]
+
+
+def _embed(encoder: Encoder, texts: Sequence[str]) -> Vector:
+    return encoder.candidates(texts) if texts else np.empty((0, encoder.dimensions), np.float32)

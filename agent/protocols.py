@@ -1,0 +1,120 @@
+"""Where the agent meets its memory and its three models.
+
+All calls block. The models may be called from several threads at once.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from agent.dialogue import Fact, Kind, Line, Mode, Vector
+
+
+class ModelError(Exception):
+    """A model won't load or answer. The message is one line, fit to show to an operator."""
+
+
+class Recall(Protocol):
+    """What one speaker's turn in one conversation may see. Searches give cosines, best first."""
+
+    def facts(
+        self, query: Vector, kinds: Collection[Kind], limit: int
+    ) -> list[tuple[Fact, float]]:
+        """The nearest active facts of these kinds."""
+
+    def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:
+        """The nearest lines of the reply bank in the conversation's language."""
+
+
+class Search(StrEnum):
+    """What a query is looking for."""
+
+    REPLY = "reply"
+    FACT = "fact"
+    """Facts that a reply to the context needs."""
+    RELATED = "related"
+    """Facts that a statement could repeat or contradict."""
+
+
+class Encoder(Protocol):
+    """The retriever. Its thresholds are on the paper's scale, (cos + 1) x 10."""
+
+    name: str
+    """Changes whenever the vectors do."""
+    dimensions: int
+    reply_threshold: float
+    fact_threshold: float
+
+    def candidates(self, texts: Sequence[str]) -> Vector:
+        """Vectors to store, for facts (as `str(fact)`) and bank lines."""
+
+    def queries(self, texts: Sequence[str], search: Search) -> Vector:
+        """Vectors to search with."""
+
+
+Premise = str | Mapping[str, str]
+"""A sentence, or a key-value profile."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How a text stands to a premise. The first three probabilities sum to one."""
+
+    entailed: float = 0.0
+    contradicted: float = 0.0
+    irrelevant: float = 1.0
+    restated: float = 0.0
+    """That the text holds nothing which the premise doesn't."""
+
+
+class Checker(Protocol):
+    name: str
+    threshold: float
+    """The probability of contradiction from which a text is blocked."""
+
+    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]: ...
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """All that a generator gets. `facts` holds the persona's and the user's, best first."""
+
+    lines: Sequence[Line]
+    facts: Sequence[Fact] = ()
+    mode: Mode = Mode.HYBRID
+    language: str = "en"
+    template: str | None = None
+    """A retrieved reply to put into the persona's words (Retrieval and Personifier)."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """`count` candidates: sampled, greedy at temperature 0, or the best beams."""
+
+    count: int = 1
+    temperature: float = 0.0
+    seed: int = 0
+    beams: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An unchecked reply."""
+
+    reply: str
+    written: str | None = None
+    """The fact that was made up before the reply."""
+    claims: tuple[str, ...] = ()
+    """What the reply says of the persona beyond the prompt's facts and `written`."""
+
+
+class Generator(Protocol):
+    name: str
+    languages: frozenset[str] | None
+    """ISO 639-1 codes of the languages that it writes; None for any."""
+
+    def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]: ...
+
+    def claims(self, said: str, after: str = "") -> list[str]:
+        """The first-person facts that a speaker states in `said`, in answer to `after`."""

@@ -1,0 +1,1 @@
+"""Finding replies and facts with a bi-encoder."""

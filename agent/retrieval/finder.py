@@ -1,0 +1,63 @@
+"""The retriever's part in a turn: a bank line, the facts to ground on, a ranking of drafts."""
+
+from collections.abc import Collection, Sequence
+
+from agent.consistency.filter import Filter
+from agent.dialogue import OWN, Fact, Kind, ScoredFact, System, Turn
+from agent.protocols import Draft, Encoder, Recall, Search
+from agent.retrieval.queries import fact_query, reply_query, score
+
+OWN_FACTS = 5
+USER_FACTS = 3
+
+
+class Finder:
+    def __init__(self, encoder: Encoder, filter_: Filter) -> None:
+        self._encoder = encoder
+        self._filter = filter_
+
+    def facts(self, turn: Turn, recall: Recall, retired: Collection[Fact]) -> list[ScoredFact]:
+        """The persona's and the user's facts that are nearest to the context, best first."""
+        [query] = self._encoder.queries([fact_query(turn.lines)], Search.FACT)
+        hits = recall.facts(query, OWN, OWN_FACTS) + recall.facts(query, [Kind.USER], USER_FACTS)
+        found = [ScoredFact(fact, score(cosine)) for fact, cosine in hits if fact not in retired]
+        # A persona called "Mira" answers to that name unless its facts give another.
+        # One called "nurse" or "test_2" has a label, not a name.
+        if turn.name.istitle() and turn.name.replace(" ", "").isalpha():
+            name = Fact(turn.name, key="name")
+            named = score(float(self._encoder.candidates([str(name)])[0] @ query))
+            if named >= self._encoder.fact_threshold and self._unnamed(turn.name, recall):
+                found.append(ScoredFact(name, named))
+        return sorted(found, key=lambda scored: -scored.score)
+
+    def grounding(self, turn: Turn, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
+        """The facts that the turn's system shows to its generator."""
+        match turn.system:
+            case System.RETRIEVE_REFINE_KG:
+                return [found for found in facts if found.score >= self._encoder.fact_threshold]
+            case System.PERSONIFIER | System.GENERATE_RETRIEVE:
+                return [found for found in facts if found.fact.kind in OWN]
+            case _:
+                return []
+
+    def reply(
+        self, turn: Turn, recall: Recall, facts: Sequence[ScoredFact]
+    ) -> tuple[str | None, float | None]:
+        """The best line of the bank and its score."""
+        persona = [str(found.fact) for found in facts if found.fact.kind in OWN]
+        [query] = self._encoder.queries([reply_query(turn.lines, persona)], Search.REPLY)
+        for line, cosine in recall.replies(query, 1):
+            return line, score(cosine)
+        return None, None
+
+    def ranked(self, drafts: Sequence[Draft], turn: Turn, facts: Sequence[Fact]) -> list[Draft]:
+        if not drafts:
+            return []
+        context = reply_query(turn.lines, [str(fact) for fact in facts])
+        [query] = self._encoder.queries([context], Search.REPLY)
+        cosines = self._encoder.candidates([draft.reply for draft in drafts]) @ query
+        return [drafts[i] for i in (-cosines).argsort()]
+
+    def _unnamed(self, name: str, recall: Recall) -> bool:
+        verdict = self._filter.check_memory(f"My name is {name}.", recall)
+        return not verdict.blocked and not verdict.restates

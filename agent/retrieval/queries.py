@@ -1,0 +1,27 @@
+"""The texts that the retriever searches with, and the scale of its scores."""
+
+from collections.abc import Sequence
+
+from agent.dialogue import Line
+
+SCALE = 10.0
+_LINE = 300
+"""Characters kept from the end of each line."""
+
+
+def score(cosine: float) -> float:
+    return (cosine + 1) * SCALE
+
+
+def fact_query(lines: Sequence[Line]) -> str:
+    """The message, and the two lines before it, which tell what "and you?" is about."""
+    return _latest_first(lines, 3)
+
+
+def reply_query(lines: Sequence[Line], persona: Sequence[str]) -> str:
+    return f"{_latest_first(lines, 2)} ¶ {' '.join(persona)} ¶ {_latest_first(lines[:-2], 3)}"
+
+
+def _latest_first(lines: Sequence[Line], count: int) -> str:
+    """Latest first, so that the encoder's length limit cuts off the oldest."""
+    return " | ".join(line.text[-_LINE:] for line in reversed(lines[-count:]))

@@ -1,0 +1,108 @@
+"""Deciding which of a turn's drafts is sent."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from agent.consistency.filter import Filter, Verdict
+from agent.dialogue import Fact, Kind, NewFact, Rejection, Turn
+from agent.learning import Learner
+from agent.protocols import Draft, Recall
+from agent.text import words
+
+SAFE_LINES = {
+    "en": (
+        "I'm not sure how to answer that. Could you put it another way?",
+        "You've lost me a little. What do you mean?",
+        "Hm, let me think about that one. Tell me more?",
+    ),
+    "ru": (
+        "Даже не знаю, что ответить. Можешь сказать иначе?",
+        "Не совсем понимаю. Что ты имеешь в виду?",
+        "Хм, надо подумать. Расскажешь подробнее?",
+    ),
+}
+_RECENT_LINES = 8
+_SAME_LINE = 0.85
+"""The share of matching words from which a reply is a repeat."""
+
+
+@dataclass(frozen=True)
+class _Passed:
+    reply: str
+    contradiction: float
+    facts: list[str]
+
+
+class Review:
+    """One turn's drafts. A contradiction is never sent; a repeat only for want of better."""
+
+    def __init__(
+        self, turn: Turn, recall: Recall, filter_: Filter, learner: Learner, *, enabled: bool
+    ) -> None:
+        self._turn = turn
+        self._recall = recall
+        self._filter = filter_
+        self._learner = learner
+        self._enabled = enabled
+        self._seen: set[Draft] = set()
+        self._passed: _Passed | None = None
+        self.rejected: list[Rejection] = []
+        self.broken: list[Fact] = []
+        """The known facts that rejected drafts contradicted."""
+
+    @property
+    def has_reply(self) -> bool:
+        return self._passed is not None
+
+    def accepts(self, draft: Draft) -> bool:
+        """Whether `draft` settles the turn."""
+        if not draft.reply or draft in self._seen:
+            return False
+        self._seen.add(draft)
+        repeats = self._repeats(draft.reply)
+        if repeats and self._passed:
+            return False
+        passed = self._examine(draft)
+        self._passed = passed or self._passed
+        return passed is not None and not repeats
+
+    def result(self) -> tuple[str, float, list[NewFact]]:
+        """The reply, the filter's score for it, and the facts that it adds."""
+        if self._passed is None:
+            lines = SAFE_LINES.get(self._turn.language, SAFE_LINES["en"])
+            return next((line for line in lines if not self._repeats(line)), lines[0]), 0.0, []
+        facts = [self._learner.new_fact(text, Kind.IMPROVISED) for text in self._passed.facts]
+        return self._passed.reply, self._passed.contradiction, facts
+
+    def _examine(self, draft: Draft) -> _Passed | None:
+        """Checks the draft's facts, then its reply, against memory and against each other."""
+        new: list[Fact] = []
+        for text in dict.fromkeys(filter(None, (draft.written, *draft.claims))):
+            verdicts = self._verdicts(text, new)
+            if verdicts is None:
+                return None
+            if not any(verdict.restates for verdict in verdicts):
+                new.append(Fact(text, Kind.IMPROVISED))
+        verdicts = self._verdicts(draft.reply, new)
+        if verdicts is None:
+            return None
+        contradiction = max(verdict.contradiction for verdict in verdicts)
+        return _Passed(draft.reply, contradiction, [fact.text for fact in new])
+
+    def _verdicts(self, text: str, new: list[Fact]) -> list[Verdict] | None:
+        """None, and a rejection on record, if `text` is blocked."""
+        known = self._filter.check_memory(text, self._recall)
+        verdicts = [known] if known.blocked else [known, self._filter.check(text, new)]
+        last = verdicts[-1]
+        if not (last.blocked and self._enabled):
+            return verdicts
+        self.rejected.append(Rejection(text, str(last.against), last.contradiction))
+        self.broken += [fact for fact in known.conflicts[:1] if fact not in self.broken]
+        return None
+
+    def _repeats(self, reply: str) -> bool:
+        recent = [line.text for line in self._turn.history[-_RECENT_LINES:] if line.by_bot]
+        return any(
+            SequenceMatcher(None, words(reply), words(earlier)).ratio() >= _SAME_LINE
+            for earlier in (*recent, *self._turn.avoid)
+        )

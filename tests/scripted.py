@@ -1,0 +1,86 @@
+"""Models that do as a test says, so that its outcome is exact."""
+
+import re
+import zlib
+
+import numpy as np
+
+from agent.agent import Agent
+from agent.protocols import Comparison, Draft
+from agent.text import sentences, words
+
+
+class WordEncoder:
+    """Texts are as near as the words that they share."""
+
+    def __init__(self, name="words", dimensions=384, reply_threshold=19.0, fact_threshold=11.0):
+        self.name = name
+        self.dimensions = dimensions
+        self.reply_threshold = reply_threshold
+        self.fact_threshold = fact_threshold
+
+    def candidates(self, texts):
+        vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        for row, text in zip(vectors, texts, strict=True):
+            for word in words(text) or [""]:
+                row[zlib.crc32(word.encode()) % self.dimensions] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def queries(self, texts, search):
+        """Reads the latest line alone."""
+        return self.candidates([re.split(" [|¶] ", text)[0] for text in texts])
+
+
+class LastWordChecker:
+    """ "I live in Oslo" contradicts "I live in Bergen": the same but for the last word.
+
+    "I have …" and "I like …" may hold with any ending.
+    """
+
+    name = "last-word"
+    threshold = 0.5
+
+    def compare(self, pairs):
+        return [self._compare(premise, text) for premise, text in pairs]
+
+    def _compare(self, premise, text):
+        if not isinstance(premise, str):
+            [(key, value)] = premise.items()
+            premise = f"My {key} is {value}"
+        known = words(premise)
+        said = [words(sentence) for sentence in sentences(text) if not sentence.endswith("?")]
+        single = len(known) > 2 and known[:2] not in (["i", "have"], ["i", "like"])
+        if single and any(s[:-1] == known[:-1] and s != known for s in said):
+            return Comparison(contradicted=1.0, irrelevant=0.0)
+        if known in said:
+            return Comparison(entailed=1.0, irrelevant=0.0, restated=float(len(said) == 1))
+        return Comparison()
+
+
+class ScriptedGenerator:
+    """Gives the queued drafts, then "You said: …". It raises a queued exception and calls a
+    queued function with the prompt. Sentences that open with "I" or "My" are a speaker's claims.
+    """
+
+    name = "scripted"
+
+    def __init__(self, *script, languages=frozenset({"en"})):
+        self.script = list(script)
+        self.languages = languages
+        self.prompts = []
+
+    def draft(self, prompt, sampling):
+        self.prompts.append(prompt)
+        step = self.script.pop(0) if self.script else f"You said: {prompt.lines[-1].text}"
+        if isinstance(step, Exception):
+            raise step
+        if callable(step):
+            step = step(prompt)
+        return [Draft(step) if isinstance(step, str) else step]
+
+    def claims(self, said, after=""):
+        return [s for s in sentences(said) if re.match(r"(I|My) .*[^?]$", s)]
+
+
+def scripted_agent(*script, **encoder_settings):
+    return Agent(ScriptedGenerator(*script), WordEncoder(**encoder_settings), LastWordChecker())
