@@ -1,0 +1,100 @@
+"""Character Cards, V1 to V3. Their prompts and links are never followed."""
+
+import re
+
+from bot.personas import limits
+from bot.personas.prose import CardProse
+from bot.personas.sheet import Imported, PersonaError, SheetBuilder, excerpt, tidy, tidy_key
+from bot.personas.trees import Tree, flatten
+
+_DESCRIPTIONS = ("description", "char persona")
+_GREETINGS = ("first mes", "char greeting")
+_UNUSED = {
+    "scenario": "scenario",
+    "world scenario": "scenario",
+    "mes example": "example dialogue",
+    "example dialogue": "example dialogue",
+    "system prompt": "system prompt",
+    "post history instructions": "post-history instructions",
+    "alternate greetings": "alternate greetings",
+    "group only greetings": "group greetings",
+    "creator notes": "creator's notes",
+    "tags": "tags",
+    "assets": "assets",
+    "extensions": "extensions",
+}
+_CARD_FIELDS = {*_DESCRIPTIONS, *_GREETINGS, "personality", "character book", "mes example"}
+_METADATA = re.compile(
+    r"(char )?name|nickname|spec.*|creat.*|modification date|character version|avatar|chat|fav"
+    r"|talkativeness|metadata|source|data"
+)
+
+
+def is_card(mapping: dict[str, Tree]) -> bool:
+    if flatten(mapping.get("spec", "")).lower().startswith("chara_card"):
+        return True
+    keys = _fields(mapping).keys()
+    return bool(keys & _CARD_FIELDS) and not keys & {"facts", "profile"}
+
+
+def read_card(default_name: str, card: dict[str, Tree]) -> Imported:
+    fields = _fields(card)
+    stated_name = tidy(_first(fields, "name", "char name"))
+    builder = SheetBuilder(stated_name or default_name)
+    lore, left_out = _lorebook(fields.get("character book", ""))
+    description = "\n".join(_passages(fields.get(key, "")) for key in _DESCRIPTIONS)
+    personality = _passages(fields.get("personality", ""))
+    if sum(map(len, [description, personality, *lore])) > limits.MAX_CARD_PROSE:
+        raise PersonaError(f"The card's text is longer than {limits.MAX_CARD_PROSE:,} characters.")
+
+    if stated_name:
+        builder.add_entry("name", stated_name)
+    prose = CardProse(builder, _first(fields, "nickname"), f"{description}\n{personality}")
+    prose.add(description)
+    prose.add(personality, topic="personality")
+    for entry in lore:
+        prose.add(entry, is_lore=True)
+    left_out += prose.left_out
+
+    greeting = prose.spoken(_first(fields, *_GREETINGS, "greeting"))
+    if len(greeting) > limits.MAX_GREETING_LENGTH:
+        left_out.append(f"The greeting, longer than {limits.MAX_GREETING_LENGTH:,} characters")
+    else:
+        builder.set_greeting(greeting)
+    builder.set_language(_first(fields, "language"))
+    for key, value in fields.items():
+        if key in _UNUSED:
+            left_out += [f"The card's {_UNUSED[key]}"] if flatten(value).strip() else []
+        elif key not in {*_CARD_FIELDS, "greeting", "language"} and not _METADATA.fullmatch(key):
+            left_out += [f"The card's field {excerpt(key)}"] if flatten(value).strip() else []
+    return Imported([builder.build()], left_out)
+
+
+def _fields(card: dict[str, Tree]) -> dict[str, Tree]:
+    """V2 and V3 keep their fields under `data`, and often repeat them outside it as V1."""
+    fields = {tidy_key(key): value for key, value in card.items()}
+    if isinstance(data := fields.get("data"), dict):
+        fields |= {tidy_key(key): value for key, value in data.items() if value}
+    return fields
+
+
+def _first(fields: dict[str, Tree], *keys: str) -> str:
+    return next((text for key in keys if (text := flatten(fields.get(key, "")))), "")
+
+
+def _passages(tree: Tree) -> str:
+    return "\n".join(map(flatten, tree)) if isinstance(tree, list) else flatten(tree)
+
+
+def _lorebook(book: Tree) -> tuple[list[str], list[str]]:
+    """The text of each entry in use, and a note for each that is switched off."""
+    entries = book.get("entries", []) if isinstance(book, dict) else book
+    lore, left_out = [], []
+    for entry in entries.values() if isinstance(entries, dict) else entries or []:
+        if not isinstance(entry, dict) or not (content := flatten(entry.get("content", ""))):
+            continue
+        if entry.get("enabled") == "false" or entry.get("disable") == "true":
+            left_out.append(f"The disabled lorebook entry {excerpt(content)}")
+        else:
+            lore.append(content)
+    return lore, left_out

@@ -1,0 +1,156 @@
+"""A persona as a file holds it, and the rules that every format's reader shares."""
+
+import re
+import textwrap
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+
+from babel import Locale
+
+from bot.personas import limits
+
+
+class PersonaError(ValueError):
+    """A persona can't be read. The message names the cause and is fit to show to an admin."""
+
+
+@dataclass(frozen=True)
+class PersonaSheet:
+    name: str
+    language: str = "en"
+    """An ISO 639-1 code."""
+    greeting: str = ""
+    profile: dict[str, str] = field(default_factory=dict)
+    facts: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Imported:
+    sheets: list[PersonaSheet]
+    left_out: list[str] = field(default_factory=list)
+    """One line for each part of the file that no sheet holds."""
+
+
+_FIELDS = {
+    "name": "name|persona|persona name|character|имя|персона|персонаж",
+    "language": "language|lang|язык",
+    "greeting": "greeting|приветствие",
+    "profile": "profile|профиль|анкета",
+    "facts": r"(facts?|characteristics?|факты?|характеристик[аи]) ?#?\d*",
+}
+# Postgres stores neither NUL nor half a surrogate pair; the rest are invisible leftovers.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).split())
+
+
+def tidy_key(key: str) -> str:
+    return tidy(key.replace("_", " ").lower())
+
+
+def field_named(key: str) -> str | None:
+    """The field of a sheet that a key or column heading stands for, if any."""
+    key = tidy_key(key)
+    return next((name for name, form in _FIELDS.items() if re.fullmatch(form, key)), None)
+
+
+def excerpt(text: str) -> str:
+    """Enough of a text to find it by, in quotes."""
+    return f"“{textwrap.shorten(text[:200], 60, placeholder='…').lstrip('…') or text[:60]}”"
+
+
+def language_code(language: str) -> str | None:
+    """The code for "ru", "ru-RU", "Russian" or "русский"."""
+    return _languages().get(re.sub(r"(?<=^..)[-_]\w+$", "", tidy(language).lower()))
+
+
+@cache
+def _languages() -> dict[str, str]:
+    codes = {}
+    for locale in ("en", "ru"):
+        for code, name in Locale(locale).languages.items():
+            if len(code) == 2:
+                codes |= {code: code, name.lower(): code}
+    return codes
+
+
+class SheetBuilder:
+    """Gathers one persona's parts, without repeats and within the limits."""
+
+    def __init__(self, name: str) -> None:
+        self.name = tidy(name)
+        self._language = ""
+        self._greeting = ""
+        self._profile: dict[str, dict[str, str]] = {}
+        self._facts: dict[str, str] = {}
+
+    def rename(self, name: str) -> None:
+        self.name = tidy(name)
+
+    def add_fact(self, text: str) -> None:
+        if text := self._within_limit(tidy(text)):
+            self._facts.setdefault(text.casefold(), text)
+
+    def add_entry(self, key: str, value: str) -> None:
+        """A key that comes again keeps all of its values."""
+        key, value = tidy_key(key), tidy(value)
+        if not key:
+            self.add_fact(value)
+        elif value:
+            self._profile.setdefault(key, {}).setdefault(value.casefold(), value)
+
+    def set_language(self, language: str) -> None:
+        """A value such as "French and a little Greek" describes the persona, so it is kept."""
+        code = language_code(language)
+        if code and self._language in ("", code):
+            self._language = code
+        else:
+            self.add_entry("language", language)
+
+    def set_greeting(self, greeting: str) -> None:
+        greeting = "\n".join(map(tidy, greeting.splitlines())).strip()
+        if len(greeting) > limits.MAX_GREETING_LENGTH:
+            raise PersonaError(
+                f"The greeting is longer than {limits.MAX_GREETING_LENGTH:,} characters."
+            )
+        if greeting and self._greeting not in ("", greeting):
+            raise PersonaError(f"{excerpt(self.name)} has two greetings. Keep one.")
+        self._greeting = greeting or self._greeting
+
+    def build(self) -> PersonaSheet:
+        if not self.name:
+            raise PersonaError("The persona has no name.")
+        if len(self.name) > limits.MAX_NAME_LENGTH:
+            raise PersonaError(
+                f"The name {excerpt(self.name)} is longer than {limits.MAX_NAME_LENGTH} characters."
+            )
+        if len(self._facts) + len(self._profile) > limits.MAX_FACTS:
+            raise PersonaError(f"{excerpt(self.name)} has more than {limits.MAX_FACTS:,} facts.")
+        profile = {key: ", ".join(values.values()) for key, values in self._profile.items()}
+        for key, value in profile.items():
+            self._within_limit(f"{key}: {value}")
+        facts = list(self._facts.values())
+        language = self._language or _language_by_script(
+            " ".join([*facts, *profile.values(), self._greeting])
+        )
+        return PersonaSheet(self.name, language, self._greeting, profile, facts)
+
+    @staticmethod
+    def _within_limit(fact: str) -> str:
+        if len(fact) > limits.MAX_FACT_LENGTH:
+            raise PersonaError(
+                f"The fact {excerpt(fact)} is longer than {limits.MAX_FACT_LENGTH:,} characters. "
+                "Split it into short sentences, one a line."
+            )
+        return fact
+
+
+def _language_by_script(text: str) -> str:
+    # Words, not letters: Russian facts often name a band or a brand in Latin letters.
+    words = {"ru": "[а-яё]+", "en": "[a-z]+", "zh": "[\u4e00-\u9fff]"}
+    counts = {code: len(re.findall(word, text[:20_000].lower())) for code, word in words.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else "en"
