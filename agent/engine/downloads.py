@@ -1,0 +1,64 @@
+"""Loading base models quietly, and from the network only when they aren't on disk."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import huggingface_hub as hub
+from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.utils import enable_progress_bars
+
+from agent.protocols import ModelError
+
+T = TypeVar("T")
+
+
+@contextmanager
+def explained(what: str) -> Iterator[None]:
+    """Libraries fail in many types and at great length; an operator gets one line."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise ModelError(f"Can't load {what}: {reason}") from error
+
+
+def with_base(base: str, build: Callable[[], T]) -> T:
+    """Runs `build`, which loads the model named `base` through transformers."""
+    import transformers  # Takes seconds, and a warm start does without it.
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    hub.logging.set_verbosity_error()
+    enable_progress_bars()
+    with explained(base):
+        try:
+            with _offline():
+                return build()
+        except OSError:
+            if Path(base).is_dir() or hub.is_offline_mode():
+                raise
+        print(f"Downloading {base}{_size(base)}, once.", file=sys.stderr, flush=True)
+        return build()
+
+
+@contextmanager
+def _offline() -> Iterator[None]:
+    """Otherwise the libraries ask the hub for news of every file that they already have."""
+    before, hub.constants.HF_HUB_OFFLINE = hub.constants.HF_HUB_OFFLINE, True
+    try:
+        yield
+    finally:
+        hub.constants.HF_HUB_OFFLINE = before
+
+
+def _size(base: str) -> str:
+    try:
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(base, "model.safetensors")).size
+    except RemoteEntryNotFoundError:  # Its weights are in several files.
+        return ""
+    return f" ({size / 1e6:,.0f} MB)" if size else ""
