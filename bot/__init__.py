@@ -1,0 +1,1 @@
+"""What faces people: the command line, Telegram, and the turn service between them."""

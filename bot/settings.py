@@ -1,0 +1,103 @@
+"""Settings, from `INCHARACTER_*` variables or a `.env` file in the working folder."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from agent.dialogue import Mode, System
+from bot.errors import OperatorError
+
+if TYPE_CHECKING:
+    from agent.loading import Sources
+
+PREFIX = "INCHARACTER_"
+_AnyCase = BeforeValidator(lambda value: value.strip().lower())
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        use_attribute_docstrings=True,
+    )
+
+    token: SecretStr | None = None
+    """The bot's token, from @BotFather."""
+    admins: Annotated[frozenset[int], NoDecode] = frozenset()
+    """The admins' numeric Telegram ids, with commas or spaces between them."""
+    telegram_api: HttpUrl = HttpUrl("https://api.telegram.org")
+    """The base URL of a Bot API server."""
+
+    home: Path = Field(default_factory=lambda: user_data_path("incharacter", appauthor=False))
+    """Where data is kept. By default, the platform's data folder."""
+    database_url: SecretStr | None = None
+    """A Postgres server with pgvector, as `postgresql://…`. By default, an embedded one."""
+
+    generator: str | None = None
+    """A folder or Hugging Face name to use in place of the shipped generator."""
+    encoder: str | None = None
+    """The same for the retriever."""
+    checker: str | None = None
+    """The same for the contradiction filter."""
+    generator_url: str | None = None
+    """An OpenAI-compatible server to generate with."""
+    generator_model: str | None = None
+    """The model to ask that server for."""
+    generator_key: SecretStr | None = None
+    """That server's API key."""
+
+    mode: Annotated[Mode, _AnyCase] = Mode.HYBRID
+    """How facts are made up, until an admin sends /mode."""
+    system: Annotated[System, _AnyCase] = System.RETRIEVE_REFINE_KG
+    """Which of the five systems answers."""
+    turns_at_once: int = Field(16, ge=1, le=256)
+    """How many conversations one process answers at the same time."""
+    reindex_minutes: float = Field(15, gt=0)
+    """Minutes between runs of the job that re-embeds, tidies facts and rebuilds indexes."""
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _AnyCase] = "info"
+    """At `debug`, errors are logged in full, and so can quote messages."""
+
+    @field_validator("admins", mode="before")
+    @classmethod
+    def _split_ids(cls, value: object) -> object:
+        return re.findall(r"[^\s,;\[\]\"']+", value) if isinstance(value, str) else value
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @property
+    def sources(self) -> "Sources":
+        """Where the models come from."""
+        from agent.loading import Sources
+
+        return Sources(
+            generator=self.generator,
+            encoder=self.encoder,
+            checker=self.checker,
+            generator_url=self.generator_url,
+            generator_model=self.generator_model,
+            generator_key=reveal(self.generator_key),
+        )
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value().strip() if secret else None
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = {f"{PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()}
+        raise OperatorError("; ".join(sorted(problems)) + ".") from None
+    except UnicodeDecodeError:
+        raise OperatorError("The .env file isn't UTF-8 text. Save it as UTF-8.") from None

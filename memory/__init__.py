@@ -1,0 +1,1 @@
+"""Postgres: tables, stores, queues, indexes and the embedded server."""

@@ -1,0 +1,5 @@
+"""What memory tells an operator."""
+
+
+class DatabaseError(Exception):
+    """The database can't be used. The message is one line and holds no password."""
