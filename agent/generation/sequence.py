@@ -1,21 +1,23 @@
 """The one place where a dialogue becomes token ids, for training, evaluation and serving.
 
     [user] … [model] … [user] … [UMK] user's fact [GMK] fact | [GMK] new fact [model] reply
-    [note] claim <eos>
+    [note] claim [note] claim <eos>
 
-The model writes what follows the bar. Facts come after the history, so an engine can reuse the
-history's computation from one turn to the next. Markers go in by id and text is tokenised
-without them, so nobody can type one.
+The model writes what follows the bar. A [note] always ends the reply; the claims after it are what
+the reply says beyond the facts before it, and usually there are none. Facts come after the
+history, so an engine can reuse the history's computation from one turn to the next. Markers go in
+by id and text is tokenised without them, so nobody can type one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tokenizers import Tokenizer
 
 from agent.dialogue import Kind, Line, Mode
 from agent.protocols import Draft, Prompt
+from agent.trained import Trained
 
 MARKERS = ("[user]", "[model]", "[GMK]", "[UMK]", "[note]", "[draft]")
 IGNORED = -100
@@ -40,12 +42,13 @@ class Sequences:
 
     def __init__(self, tokenizer: Tokenizer, first_marker: int, eos: int) -> None:
         self._tokenizer = tokenizer
-        self._tokenizer.encode_special_tokens = True
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
         self.markers = range(first_marker, first_marker + len(MARKERS))
         self.user, self.model, self.gmk, self.umk, self.note, self.draft = self.markers
         self.eos = eos
+
+    @classmethod
+    def of(cls, trained: Trained) -> "Sequences":
+        return cls(trained.tokenizer(), trained.settings["first_marker"], trained.settings["eos"])
 
     def prompt(self, prompt: Prompt) -> list[int]:
         """History, then facts with the best last, then the mode's marker."""
@@ -62,18 +65,23 @@ class Sequences:
         return [
             *self._history([Line(after)] if after else [], FACT_TOKENS),
             *self._history([Line(said, by_bot=True)]),
+            self.note,
         ]
 
-    def example(self, prompt: Prompt, draft: Draft, *, with_claims: bool = True) -> Example:
-        """A hybrid-mode prompt and its answer. `with_claims` is off where they aren't known."""
-        target = [self.gmk, *self._encode(draft.written)] if draft.written else []
-        target += [self.model, *self._encode(draft.reply)]
-        if with_claims:
-            target += self._notes(draft.claims)
-        return _example(self.prompt(prompt), target)
+    def example(self, prompt: Prompt, draft: Draft) -> Example:
+        """A prompt and all that the model should write after it."""
+        context = self.prompt(prompt)
+        answer = [self.gmk, *self._encode(draft.written)] if draft.written else []
+        answer += [self.model, *self._encode(draft.reply), self.note, *self._notes(draft.claims)]
+        return _example(context, answer if prompt.mode is Mode.HYBRID else answer[1:])
+
+    def reply_example(self, prompt: Prompt, reply: str) -> Example:
+        """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
+        context = self.prompt(replace(prompt, mode=Mode.MODEL))
+        return _example(context, [*self._encode(reply), self.note])
 
     def claims_example(self, context: list[int], claims: Sequence[str]) -> Example:
-        """Teaches only the claims that follow `context`, which ends in a reply."""
+        """Labels only the claims that follow `context`, which ends in a [note]."""
         return _example(context, self._notes(claims))
 
     def read(self, ids: Sequence[int]) -> list[tuple[int, str]]:
@@ -88,7 +96,8 @@ class Sequences:
         return segments
 
     def _notes(self, claims: Sequence[str]) -> list[int]:
-        return [id_ for claim in claims for id_ in (self.note, *self._encode(claim))] + [self.eos]
+        notes = [id_ for claim in claims for id_ in (self.note, *self._encode(claim))]
+        return [*notes[1:], self.eos]
 
     def _history(self, lines: Sequence[Line], budget: int = HISTORY_TOKENS) -> list[int]:
         """The latest whole lines that fit; a last line that doesn't fit is cut from its start."""

@@ -1,0 +1,71 @@
+"""The generator of Matveev et al.: a causal model that was trained with the markers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.dialogue import Mode
+from agent.generation.completion import Completer, Completion
+from agent.generation.sequence import Sequences
+from agent.protocols import Draft, Prompt, Sampling
+from agent.text import sentences, words
+from agent.trained import Trained
+
+DRAFT_TOKENS = 128
+CLAIM_TOKENS = 64
+
+
+class MarkerGenerator:
+    def __init__(self, trained: Trained, completer: Completer) -> None:
+        self.name = trained.name
+        self.languages: frozenset[str] | None = frozenset(trained.settings["languages"])
+        self.sequences = Sequences.of(trained)
+        self.completer = completer
+        # Stopping at [user] keeps the model from going on as the user.
+        self._stop = frozenset({self.sequences.eos, self.sequences.user})
+
+    def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
+        context = self.sequences.prompt(prompt)
+        opening = [] if prompt.mode is Mode.HYBRID else context[-1:]
+        history = context[: len(context) - len(opening)]
+        request = Completion(context, self._stop, DRAFT_TOKENS, sampling)
+        return [
+            self._read(self._with_reply(history, opening + ids, sampling))
+            for ids in self.completer.complete(request)
+        ]
+
+    def claims(self, said: str, after: str = "") -> list[str]:
+        context = self.sequences.claims_prompt(said, after)
+        stop = self._stop | {self.sequences.model}
+        [ids] = self.completer.complete(Completion(context, stop, CLAIM_TOKENS, Sampling()))
+        return self._notes([self.sequences.note, *ids])
+
+    def _with_reply(self, history: list[int], ids: list[int], sampling: Sampling) -> list[int]:
+        """`ids`, or where [model] didn't come after at most one fact, that fact and a forced one."""
+        marks = [
+            i for i, id_ in enumerate(ids) if id_ in self.sequences.markers or id_ in self._stop
+        ]
+        wrote = ids[:1] == [self.sequences.gmk] and len(marks) > 1
+        end = marks[1] if wrote else 0
+        if ids[end : end + 1] == [self.sequences.model]:
+            return ids
+        forced = [*ids[:end], self.sequences.model]
+        one = replace(sampling, count=1, beams=False)
+        [rest] = self.completer.complete(
+            Completion(history + forced, self._stop, DRAFT_TOKENS, one)
+        )
+        return forced + rest
+
+    def _read(self, ids: list[int]) -> Draft:
+        segments = self.sequences.read(ids)
+        written = segments.pop(0)[1] if segments[0][0] == self.sequences.gmk else None
+        reply = segments[0][1]
+        if len(segments) == 1:  # It ran into the limit: keep the whole sentences.
+            reply = " ".join(dict.fromkeys(sentences(reply)[:-1]))
+        if len(segments) == 1 or ids[-1] not in self._stop:
+            return Draft(reply, written or None, tuple(self.claims(reply)) if reply else ())
+        return Draft(reply, written or None, tuple(self._notes(ids)))
+
+    def _notes(self, ids: Sequence[int]) -> list[str]:
+        """The last segment is a stop token's or else cut short, so it is never a claim."""
+        segments = self.sequences.read(ids)[:-1]
+        return [text for mark, text in segments if mark == self.sequences.note and words(text)]
