@@ -1,8 +1,6 @@
 """A conversation's memory held in the process, for notebooks, evaluation and tests."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
@@ -22,8 +20,8 @@ class Notebook:
     """A `Recall` by exact search."""
 
     def __init__(self, encoder: Encoder, facts: Sequence[Fact], bank: Bank | None = None) -> None:
+        self._encoder = encoder
         self._bank = bank or Bank(encoder)
-        self._ids = count(1)
         self._vectors: dict[Fact, Vector] = {}
         vectors = _embed(encoder, [str(fact) for fact in facts])
         self.store(map(NewFact, facts, vectors))
@@ -32,15 +30,19 @@ class Notebook:
     def active(self) -> list[Fact]:
         return list(self._vectors)
 
+    def including(self, facts: Sequence[Fact]) -> "Notebook":
+        """A copy that also holds `facts`."""
+        copy = Notebook(self._encoder, facts, self._bank)
+        copy._vectors |= self._vectors
+        return copy
+
     def store(self, added: Iterable[NewFact]) -> None:
         for new in added:
             for old in new.replaces:
                 self._vectors.pop(old, None)
-            self._vectors[replace(new.fact, id=next(self._ids))] = new.vector
+            self._vectors[new.fact] = new.vector
 
-    def facts(
-        self, query: Vector, kinds: Collection[Kind], limit: int
-    ) -> list[tuple[Fact, float]]:
+    def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
         scored = [
             (fact, float(vector @ query))
             for fact, vector in self._vectors.items()

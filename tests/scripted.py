@@ -45,8 +45,10 @@ class LastWordChecker:
 
     def _compare(self, premise, text):
         if not isinstance(premise, str):
-            [(key, value)] = premise.items()
-            premise = f"My {key} is {value}"
+            entries = [
+                self._compare(f"My {key} is {value}", text) for key, value in premise.items()
+            ]
+            return max(entries, key=lambda found: (found.contradicted, found.entailed))
         known = words(premise)
         said = [words(sentence) for sentence in sentences(text) if not sentence.endswith("?")]
         single = len(known) > 2 and known[:2] not in (["i", "have"], ["i", "like"])

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-
-import numpy as np
+from functools import lru_cache, partial
 
 from agent.dialogue import OWN, Fact, Kind
+from agent.notebook import Notebook
 from agent.protocols import Checker, Comparison, Encoder, Premise, Recall, Search
 from agent.text import passages, sentences, words
 
@@ -47,25 +47,29 @@ class Filter:
     def __init__(self, checker: Checker, encoder: Encoder) -> None:
         self.checker = checker
         self._encoder = encoder
+        # Callers check text after text against one long list of facts.
+        self._notebook = lru_cache(maxsize=2)(partial(Notebook, encoder))
 
     def check(self, text: str, facts: Sequence[Fact]) -> Verdict:
         """The verdict on `text` against facts in hand."""
-        if len(facts) <= RELATED:
-            return self._judge(text, [(part, facts) for part in passages(text, PASSAGE)])
-        vectors = self._encoder.candidates([str(fact) for fact in facts])
+        return self.check_all([(text, facts)])[0]
+
+    def check_all(self, cases: Sequence[tuple[str, Sequence[Fact]]]) -> list[Verdict]:
+        """`check` for many texts, in one batch."""
         touched = []
-        for part in passages(text, PASSAGE):
-            cosines = self._encoder.queries(sentences(part), Search.RELATED) @ vectors.T
-            nearest = [
-                [(facts[i], float(row[i])) for i in np.argsort(-row)[:RELATED]] for row in cosines
-            ]
-            touched.append((part, _best(nearest)))
-        return self._judge(text, touched)
+        for text, facts in cases:
+            parts = passages(text, PASSAGE)
+            if len(facts) <= RELATED:
+                touched.append([(part, facts) for part in parts])
+            else:
+                notebook = self._notebook(tuple(facts))
+                touched.append([(part, self.related(part, notebook, list(Kind))) for part in parts])
+        return self._judge(touched)
 
     def check_memory(self, text: str, recall: Recall, kinds: Collection[Kind] = OWN) -> Verdict:
         """The verdict on `text` against a conversation's facts of these kinds."""
         parts = passages(text, PASSAGE)
-        return self._judge(text, [(part, self.related(part, recall, kinds)) for part in parts])
+        return self._judge([[(part, self.related(part, recall, kinds)) for part in parts]])[0]
 
     def related(self, text: str, recall: Recall, kinds: Collection[Kind]) -> list[Fact]:
         """Each sentence searches by itself, so that one amid small talk isn't drowned out."""
@@ -81,12 +85,34 @@ class Filter:
         comparisons = self.checker.compare([(part, part) for part in parts])
         return [p for p, c in zip(parts, comparisons, strict=True) if c.entailed > c.irrelevant]
 
-    def _judge(self, text: str, touched: Sequence[tuple[str, Sequence[Fact]]]) -> Verdict:
-        pairs = [(fact, part) for part, facts in touched for fact in facts]
-        if not pairs:
+    def _judge(self, texts: Sequence[Sequence[tuple[str, Sequence[Fact]]]]) -> list[Verdict]:
+        """A verdict for each text, which comes as passages with the facts that they touch."""
+        asked = [
+            (index, part, group)
+            for index, text in enumerate(texts)
+            for part, facts in text
+            for group in _groups(facts)
+        ]
+        comparisons = self.checker.compare([(_premise(group), part) for _, part, group in asked])
+        found: list[list[tuple[Fact, Comparison]]] = [[] for _ in texts]
+        for (index, part, group), comparison in zip(asked, comparisons, strict=True):
+            found[index].append(self._name(group, part, comparison))
+        return [self._verdict(*both) for both in zip(texts, found, strict=True)]
+
+    def _name(self, group: Sequence[Fact], part: str, whole: Comparison) -> tuple[Fact, Comparison]:
+        """The entry of a profile that its comparison is about, found by trying each alone."""
+        if len(group) == 1 or whole.irrelevant > max(0.5, 1 - self.checker.threshold):
+            return group[0], whole
+        alone = self.checker.compare([(_premise([fact]), part) for fact in group])
+        agrees = whole.entailed > whole.contradicted
+        scores = [c.entailed if agrees else c.contradicted for c in alone]
+        return group[scores.index(max(scores))], whole
+
+    def _verdict(
+        self, text: Sequence[tuple[str, Sequence[Fact]]], found: list[tuple[Fact, Comparison]]
+    ) -> Verdict:
+        if not found:
             return Verdict()
-        comparisons = self.checker.compare([(_premise(fact), part) for fact, part in pairs])
-        found = [(fact, c) for (fact, _), c in zip(pairs, comparisons, strict=True)]
         found.sort(key=lambda pair: -pair[1].contradicted)
         conflicts = {fact: None for fact, c in found if c.contradicted >= self.checker.threshold}
         label, score, against = _label(found, blocked=bool(conflicts))
@@ -96,12 +122,18 @@ class Filter:
             against,
             contradiction=found[0][1].contradicted,
             conflicts=tuple(conflicts),
-            restates=_restated(text, found) if len(touched) == 1 else None,
+            restates=_restated(text[0][0], found) if len(text) == 1 else None,
         )
 
 
-def _premise(fact: Fact) -> Premise:
-    return {fact.key: fact.text} if fact.key else fact.text
+def _groups(facts: Sequence[Fact]) -> list[list[Fact]]:
+    """Each sentence by itself, and the profile entries together, as KvBERT reads them."""
+    profile = [fact for fact in facts if fact.key]
+    return [[fact] for fact in facts if not fact.key] + ([profile] if profile else [])
+
+
+def _premise(group: Sequence[Fact]) -> Premise:
+    return {fact.key: fact.text for fact in group if fact.key} or group[0].text
 
 
 def _best(searches: Sequence[Sequence[tuple[Fact, float]]]) -> list[Fact]:

@@ -1,0 +1,138 @@
+"""Dialogues from MSC, ConvAI2, Toloka and the project's own written files."""
+
+import csv
+import html
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from agent.corpora.links import linked_by_keyword
+from agent.corpora.records import (
+    CorpusError,
+    Dialogue,
+    Utterance,
+    blocks,
+    each,
+    json_rows,
+    numbered_lines,
+)
+from agent.text import sentences
+
+_SPAN = re.compile(r"<span class=\"*participant_([12])\"*>(.*?)</span>", re.DOTALL)
+_BREAK = re.compile(r"<br ?/?>")
+_PERSONA = re.compile(r"(your|partner's) persona: (.*)", re.IGNORECASE)
+
+
+def read_dialogues(path: Path) -> list[Dialogue]:
+    """Tells the layout from the file's content. Where it has no fact links, keywords give them."""
+    lines = numbered_lines(path)
+    first = lines[0][1].lstrip()
+    if first.startswith("{"):
+        dialogues = json_rows(path, _from_json)
+    elif any("participant_" in line for _, line in lines[:5]):
+        dialogues = _toloka_table(path, lines)
+    elif re.match(r"1 \S", first):
+        dialogues = _parlai(path, lines)
+    elif re.match(r"[PU]: ", first):
+        dialogues = [_written(path, block) for block in blocks(lines)]
+    else:
+        raise CorpusError(f"{path}, line {lines[0][0]}: not MSC, ConvAI2, Toloka or an export")
+    if any(d.claims_known or any(u.facts for u in d.utterances) for d in dialogues):
+        return dialogues
+    return linked_by_keyword(dialogues)
+
+
+def _from_json(row: dict[str, Any]) -> Dialogue:
+    return _toloka(row) if "persons" in row else _msc(row)
+
+
+def _msc(row: dict[str, Any]) -> Dialogue:
+    utterances = [
+        Utterance(int(t["id"][-1]) % 2, t["text"], tuple(sentences(t.get("persona_text") or "")))
+        for t in row["dialog"]
+    ]
+    return Dialogue(taking_turns(utterances), claims_known=True)
+
+
+def _toloka(row: dict[str, Any]) -> Dialogue:
+    first, second = personas = [tuple(person) for person in row["persons"]]
+    utterances = []
+    for turn in row["dialog"]:
+        persona = personas[turn["person"]]
+        # A few links in the published files point past the persona.
+        facts = tuple(persona[i] for i in turn.get("gk", ()) if 0 <= i < len(persona))
+        utterances.append(Utterance(turn["person"], turn["text"], facts))
+    return Dialogue(taking_turns(utterances), (first, second))
+
+
+def _toloka_table(path: Path, lines: Sequence[tuple[int, str]]) -> list[Dialogue]:
+    def dialogue(cells: list[str]) -> Dialogue:
+        first, second, talk = cells[:3]
+        utterances = [
+            Utterance(int(who) - 1, re.sub(r"^Пользователь \d:", "", " ".join(_html_lines(text))))
+            for who, text in _SPAN.findall(talk)
+        ]
+        if not utterances:
+            raise ValueError("the third column holds no dialogue")
+        return Dialogue(taking_turns(utterances), (_html_lines(first), _html_lines(second)))
+
+    start = next(i for i, (_, line) in enumerate(lines) if "participant_" in line)
+    table = csv.reader((line + "\n" for _, line in lines[start:]), delimiter="\t")
+    return each(path, ((lines[start + table.line_num - 1][0], row) for row in table), dialogue)
+
+
+def _html_lines(markup: str) -> tuple[str, ...]:
+    lines = (re.sub(r"</?span[^>]*>", "", line) for line in _BREAK.split(markup))
+    return tuple(html.unescape(line).strip() for line in lines if line.strip())
+
+
+def _parlai(path: Path, lines: Sequence[tuple[int, str]]) -> list[Dialogue]:
+    """The persona called "your" is speaker 1's. A column of candidates is ignored."""
+    episodes: list[tuple[list[Utterance], list[str], list[str]]] = []
+
+    def take(line: str) -> None:
+        number, _, rest = line.strip().partition(" ")
+        if int(number) == 1:
+            episodes.append(([], [], []))
+        utterances, partner, own = episodes[-1]
+        if persona := _PERSONA.fullmatch(rest):
+            (own if persona[1].lower() == "your" else partner).append(persona[2])
+        elif "\t" not in rest:
+            raise ValueError("no tab between the message and its reply")
+        else:
+            utterances += map(Utterance, (0, 1), rest.replace("__SILENCE__", "").split("\t"))
+
+    each(path, lines, take)
+    return [Dialogue(taking_turns(u), (tuple(other), tuple(own))) for u, other, own in episodes]
+
+
+def _written(path: Path, lines: Sequence[tuple[int, str]]) -> Dialogue:
+    """`P: fact`, then `U: text | fact…` and `B: text | fact… | user: fact…` in turn."""
+
+    def utterance(line: str) -> Utterance:
+        text, *facts = (part.strip() for part in line[2:].split(" | "))
+        recalls = tuple(f.removeprefix("user: ") for f in facts if f.startswith("user: "))
+        own = tuple(fact for fact in facts if not fact.startswith("user: "))
+        return Utterance({"U:": 0, "B:": 1}[line[:2]], text, own, recalls)
+
+    persona = tuple(line[2:].strip() for _, line in lines if line.startswith("P:"))
+    utterances = each(path, (row for row in lines if not row[1].startswith("P:")), utterance)
+    return Dialogue(taking_turns(utterances), ((), persona), (1,), claims_known=True, written=True)
+
+
+def taking_turns(utterances: Iterable[Utterance]) -> tuple[Utterance, ...]:
+    """Joins the messages that one speaker sends in a row."""
+    turns = []
+    for speaker, run in groupby((u for u in utterances if u.text.strip()), lambda u: u.speaker):
+        said = list(run)
+        turns.append(
+            Utterance(
+                speaker,
+                "\n".join(" ".join(u.text.split()) for u in said),
+                tuple(dict.fromkeys(fact for u in said for fact in u.facts)),
+                tuple(fact for u in said for fact in u.recalls),
+            )
+        )
+    return tuple(turns)

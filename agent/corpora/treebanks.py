@@ -1,0 +1,20 @@
+"""Dependency trees from CoNLL-U files."""
+
+from pathlib import Path
+
+from agent.consistency.trees import Tree
+from agent.corpora.records import blocks, each, numbered_lines
+
+
+def read_treebank(path: Path) -> list[Tree]:
+    def word(line: str) -> tuple[str, int]:
+        columns = line.split("\t")
+        return columns[1], int(columns[6])
+
+    trees = []
+    for block in blocks(numbered_lines(path)):
+        # Comments, multi-word ranges and empty nodes have no whole number in front.
+        words = each(path, (row for row in block if row[1].split("\t")[0].isdigit()), word)
+        if words:
+            trees.append(Tree(tuple(form for form, _ in words), tuple(head for _, head in words)))
+    return trees

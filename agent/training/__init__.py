@@ -1,0 +1,1 @@
+"""Making the shipped weights, or others. Serving never imports this."""

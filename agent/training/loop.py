@@ -1,0 +1,132 @@
+"""The training loop that all models share: schedule, progress bar, checkpoints, resume."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from time import monotonic
+from typing import Any, TypeVar
+
+import torch
+from rich.console import Console
+from rich.progress import Progress, TextColumn, TimeElapsedColumn
+from torch import nn
+
+from agent.trained import device, learned
+
+Item = TypeVar("Item")
+_WARM_UP = 0.05
+_CHECKPOINT_SECONDS = 120
+console = Console(stderr=True)
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the operator chose for one `train` command."""
+
+    output: Path
+    base: str
+    rank: int
+    """Of the LoRA adapter; 0 trains the whole model."""
+    epochs: float
+    batch: int
+    rate: float
+    seed: int = 0
+    minutes: float | None = None
+    """Fits the schedule into this time, if the epochs would take longer."""
+    resume: bool = False
+
+
+def fit(
+    run: Run,
+    stage: str,
+    module: nn.Module,
+    batches: Sequence[Item],
+    loss: Callable[[Item], torch.Tensor],
+    *,
+    rate: float | None = None,
+    share: float = 1.0,
+) -> None:
+    """Takes one step for each batch, within this stage's `share` of the run's time."""
+    module.to(device()).train()
+    parameters = [p for p in module.parameters() if p.requires_grad]
+    optimizer = torch.optim.AdamW(parameters, weight_decay=0.01, fused=True)
+    checkpoint = _Checkpoint(run.output / "checkpoints" / f"{stage}.pt", module, optimizer)
+    step, done = checkpoint.load() if run.resume else (0, 0.0)
+    seconds = run.minutes * 60 * share if run.minutes else float("inf")
+    started, saved, done_before, average = monotonic(), monotonic(), done, None
+    columns = (
+        *Progress.get_default_columns(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[note]}"),
+    )
+    with Progress(*columns, console=console) as progress:
+        bar = progress.add_task(stage, total=1, completed=done, note="")
+        while done < 1 and step < len(batches):
+            torch.manual_seed(run.seed + step)  # So that a resumed run draws the same dropout.
+            warmed = min(1, (done + 1 / len(batches)) / _WARM_UP)
+            optimizer.param_groups[0]["lr"] = (rate or run.rate) * warmed * (1 - done)
+            with torch.autocast(device().type, torch.bfloat16, enabled=_fast_bfloat16()):
+                value = loss(batches[step])
+            value.backward()
+            nn.utils.clip_grad_norm_(parameters, 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            step += 1
+            done = max(step / len(batches), done_before + (monotonic() - started) / seconds)
+            average = value.item() if average is None else 0.98 * average + 0.02 * value.item()
+            progress.update(bar, completed=done, note=f"step {step}, loss {average:.3f}")
+            if monotonic() - saved > _CHECKPOINT_SECONDS:
+                checkpoint.save(step, done)
+                saved = monotonic()
+    checkpoint.save(step, 1.0)
+    module.eval()
+
+
+def like_length(
+    items: Sequence[Item], length: Callable[[Item], int], size: int, random: Random
+) -> list[list[Item]]:
+    """Shuffled batches with little padding."""
+    shuffled = random.sample(items, len(items))
+    batches = []
+    for start in range(0, len(shuffled), 32 * size):
+        pool = sorted(shuffled[start : start + 32 * size], key=length)
+        batches += [pool[i : i + size] for i in range(0, len(pool), size)]
+    random.shuffle(batches)
+    return batches
+
+
+def over_epochs(epochs: float, epoch: Callable[[], list[Item]]) -> list[Item]:
+    """The batches of whole and part epochs, each drawn anew."""
+    batches: list[Item] = []
+    while epochs > 0:
+        drawn = epoch()
+        batches += drawn[: max(1, round(len(drawn) * min(1, epochs)))]
+        epochs -= 1
+    return batches
+
+
+def _fast_bfloat16() -> bool:
+    """On a CPU without these instructions bfloat16 is several times slower than float32."""
+    return torch.cuda.is_available() or bool(torch.cpu._is_avx512_bf16_supported())
+
+
+@dataclass
+class _Checkpoint:
+    path: Path
+    module: nn.Module
+    optimizer: torch.optim.Optimizer
+
+    def save(self, step: int, done: float) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        state = {"weights": learned(self.module), "optimizer": self.optimizer.state_dict()}
+        torch.save(state | {"step": step, "done": done}, self.path.with_suffix(".part"))
+        self.path.with_suffix(".part").replace(self.path)
+
+    def load(self) -> tuple[int, float]:
+        if not self.path.exists():
+            return 0, 0.0
+        state: dict[str, Any] = torch.load(self.path, map_location=device())
+        self.module.load_state_dict(state["weights"], strict=False)
+        self.optimizer.load_state_dict(state["optimizer"])
+        return state["step"], state["done"]

@@ -1,0 +1,149 @@
+"""Pairs for the checker, built by rule from dialogues, topics, triples and labelled pairs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+from agent.consistency.filter import PASSAGE, Label
+from agent.corpora import Dialogue, Pair, read_pairs
+from agent.corpora.links import stems
+from agent.corpora.pairs import Triple
+from agent.corpora.records import WRITTEN
+from agent.corpora.topics import Topic, fill, neighbours, topics
+from agent.protocols import Premise
+from agent.text import language_of, sentences
+from agent.training.spelling import casual, respelled, tidy
+
+_ONE_VALUE = {"has_profession", "has_age", "favorite_food", "favorite_color"}
+"""Relations of DNLI in which a second value contradicts the first."""
+
+
+@cache
+def written_pairs() -> list[Pair]:
+    return [pair for path in sorted((WRITTEN / "pairs").glob("*.txt")) for pair in read_pairs(path)]
+
+
+def from_dialogue(dialogue: Dialogue, random: Random) -> Iterator[Pair]:
+    """People seldom contradict themselves within a chat, so all that one says can hold together."""
+    for utterance in dialogue.utterances:
+        text = utterance.text[:PASSAGE]
+        others = [f for f in dialogue.facts_of(utterance.speaker) if f not in utterance.facts]
+        # A written user may change a fact on purpose.
+        if others and not (dialogue.written and utterance.speaker == 0):
+            nearest = max(others, key=lambda fact: len(stems(fact) & stems(text)) + random.random())
+            yield Pair(_premise(nearest), text, None)
+            if utterance.facts and random.random() < 0.5:
+                fact = random.choice(utterance.facts)
+                yield Pair(_premise(nearest), fact, None, False if dialogue.written else None)
+        if utterance.facts and dialogue.claims_known and random.random() < 0.3:
+            yield Pair(_premise(random.choice(utterance.facts)), text, Label.ENTAILED)
+        if dialogue.claims_known and not dialogue.written and random.random() < 0.2:
+            earlier = random.choice(dialogue.utterances[utterance.speaker :: 2] or [utterance])
+            if earlier.speaker == utterance.speaker and earlier is not utterance:
+                yield Pair(earlier.text[:PASSAGE], text, None)
+
+
+def self_entailment(dialogue: Dialogue, random: Random) -> Iterator[Pair]:
+    """A sentence entails itself only if it says something of its speaker."""
+    for utterance in dialogue.utterances:
+        said = sentences(utterance.text)
+        if not utterance.facts:
+            sentence = random.choice(said)
+            yield Pair(sentence, sentence, Label.IRRELEVANT)
+        elif ": " not in utterance.facts[0]:
+            sentence = random.choice([*utterance.facts, *(said if len(said) == 1 else ())])
+            yield Pair(sentence, sentence, Label.ENTAILED, True)
+
+
+def from_topics(count: int, random: Random) -> Iterator[Pair]:
+    for topic in random.choices(topics(), k=count):
+        yield _on_topic(topic, random)
+
+
+def _on_topic(topic: Topic, random: Random) -> Pair:
+    value, other = random.sample(topic.values, 2)
+    near = random.choice(neighbours(topic))
+    stating = topic.facts + topic.tell + topic.answers
+    second = Label.CONTRADICTED if topic.single else Label.IRRELEVANT
+    kinds: list[tuple[list[str], str, Label | None, bool | None]] = [
+        (topic.facts, value, Label.ENTAILED, True),
+        (topic.tell + topic.answers, value, Label.ENTAILED, None),
+        (topic.details, value, Label.ENTAILED, False),
+        (stating, other, second, False),
+        (stating, other, second, False),
+        (topic.facts + topic.change, other, second, False),
+        (topic.deny, value, Label.CONTRADICTED, False),
+        (topic.harmless, other, Label.IRRELEVANT, False),
+        (topic.guess + topic.recalled + topic.react, other, Label.IRRELEVANT, False),
+        (near.facts + near.answers, random.choice(near.values), None, False),
+        (near.facts + near.answers, random.choice(near.values), None, False),
+    ]
+    templates, named, label, restated = random.choice([kind for kind in kinds if kind[0]])
+    text = fill(random.choice(templates), named)
+    if label is Label.ENTAILED and restated is not False and random.random() < 0.15:
+        return Pair(text, text, label, True)
+    premise = _premise(topic.known(value, random))
+    if not isinstance(premise, str) and label is not None and random.random() < 0.5:
+        entries = list(premise.items())
+        for far in random.sample(topics(), 6):
+            if (
+                far.keys
+                and far.language == topic.language
+                and far not in (topic, *neighbours(topic))
+            ):
+                entries += far.entry(random.choice(far.values), random).items()
+        premise = dict(random.sample(entries, len(entries))) | dict(premise)
+    return Pair(premise, text, label, restated)
+
+
+def from_triples(triples: Sequence[Triple], count: int, random: Random) -> Iterator[Pair]:
+    """More pairs by DNLI's own rules."""
+    same: dict[tuple[str, ...], list[Triple]] = defaultdict(list)
+    for triple in triples:
+        same[triple.subject, triple.relation, triple.value].append(triple)
+        same[triple.subject, triple.relation].append(triple)
+    kinds = [group for key, group in same.items() if len(key) == 3 and key[1] != "other"]
+    for first in (random.choice(group) for group in random.choices(kinds, k=count if kinds else 0)):
+        equal = random.choice(same[first.subject, first.relation, first.value])
+        rival = random.choice(same[first.subject, first.relation])
+        stranger = random.choice(triples)
+        if equal is not first:
+            yield Pair(first.sentence, equal.sentence, Label.ENTAILED)
+        if first.relation in _ONE_VALUE and not stems(first.value) & stems(rival.value):
+            if first.value != rival.value:
+                yield Pair(first.sentence, rival.sentence, Label.CONTRADICTED)
+        elif stranger.relation != first.relation and random.random() < 0.4:
+            if not stems(first.value) & stems(stranger.value):
+                yield Pair(first.sentence, stranger.sentence, Label.IRRELEVANT)
+
+
+class Disguise:
+    """Changes how a pair is typed, or buries its text in small talk, and keeps its label."""
+
+    def __init__(self, dialogues: Sequence[Dialogue], random: Random) -> None:
+        self._random = random
+        self._small_talk: dict[str, list[str]] = defaultdict(list)
+        for utterance in (u for d in dialogues for u in d.utterances if u.speaker and not u.facts):
+            self._small_talk[language_of(utterance.text)] += sentences(utterance.text)
+
+    def __call__(self, pair: Pair) -> Pair:
+        random, premise, text = self._random, pair.premise, pair.text
+        if premise == text or language_of(text) == "zh":
+            return pair
+        if " ." in text and random.random() < 0.5:  # The spaced lower case of DNLI and ConvAI2.
+            premise, text = tidy(premise) if isinstance(premise, str) else premise, tidy(text)
+        if isinstance(premise, str):
+            premise = casual(respelled(premise, random), random)
+        small_talk = self._small_talk[language_of(text)]
+        if small_talk and len(text) < PASSAGE / 2 and text[-1] in ".!?" and random.random() < 0.2:
+            parts = [random.choice(small_talk), text, random.choice(small_talk)]
+            text = " ".join(parts[random.randint(0, 1) : random.randint(2, 3)])
+            pair = replace(pair, restated=None if pair.restated else pair.restated)
+        return replace(pair, premise=premise, text=casual(respelled(text, random), random))
+
+
+def _premise(fact: str) -> Premise:
+    key, colon, value = fact.partition(": ")
+    return {key: value} if colon and len(key.split()) < 4 else fact

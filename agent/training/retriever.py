@@ -1,0 +1,180 @@
+"""Training the bi-encoder: first as one Siamese tower, then as two."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from random import Random
+
+import torch
+from torch import nn
+
+from agent.batches import mask, padded
+from agent.consistency.filter import Label
+from agent.corpora import Dialogue
+from agent.corpora.topics import fill, topics
+from agent.protocols import Search
+from agent.retrieval.encoder import Texts
+from agent.retrieval.queries import SCALE, fact_query, reply_query
+from agent.retrieval.towers import Tower
+from agent.text import sentences, words
+from agent.trained import Trained
+from agent.training.loop import Run, fit, over_epochs
+from agent.training.pairs import written_pairs
+from agent.training.scenes import Scene, from_dialogue, from_topics, with_lead_in, written_dialogues
+from agent.training.spelling import casual
+
+_SIAMESE = 0.5
+"""The share of training for which the towers are one."""
+_NOTHING = 14.0
+"""The score of "no fact", a rival to every fact. It makes scores comparable between turns."""
+_SHARPNESS = 2.0
+"""Scores are multiplied by this in the loss."""
+_TOPIC_MATCHES = 6000
+
+
+@dataclass(frozen=True)
+class Match:
+    query: str
+    candidate: str | None
+    """None if the query should find nothing."""
+    also: frozenset[object] = frozenset()
+    """Other candidates that suit the query, and groups of them. These are never its negatives."""
+    group: object = None
+
+
+def train_retriever(
+    run: Run, corpus: Sequence[Dialogue], *, towers: int = 2, similarity: str = "cosine"
+) -> Trained:
+    """Until they are fitted, the thresholds retrieve no reply and admit what beats no fact."""
+    settings = {"base": run.base, "rank": run.rank, "similarity": similarity}
+    trained = Trained.create(run.output, settings)
+    random, texts, written = Random(run.seed), Texts(trained), written_dialogues()
+    torch.manual_seed(run.seed)
+    context = candidate = Tower(trained)
+
+    def epoch() -> list[tuple[Search, list[Match]]]:
+        batches = []
+        for search, matches in _matches(corpus, written, random):
+            random.shuffle(matches)
+            starts = range(0, len(matches), run.batch)
+            batches += [(search, matches[i : i + run.batch]) for i in starts]
+        return random.sample(batches, len(batches))
+
+    def loss(batch: tuple[Search, list[Match]]) -> torch.Tensor:
+        search, matches = batch
+        queries = texts.queries([match.query for match in matches], search)
+        candidates = texts.candidates([match.candidate or "" for match in matches])
+        found = candidate(padded(candidates), mask(candidates))
+        scores = context(padded(queries), mask(queries))
+        with torch.autocast(scores.device.type, enabled=False):
+            scores = scores @ found.T
+        if similarity == "cosine":
+            scores = (scores + 1) * SCALE
+        nothing = _NOTHING if search is Search.FACT and similarity == "cosine" else -torch.inf
+        return in_batch_loss(scores, matches, nothing)
+
+    batches = over_epochs(run.epochs, epoch)
+    share = _SIAMESE if towers == 2 else 1.0
+    split = round(len(batches) * share)
+    fit(run, "siamese", context, batches[:split], loss, share=share)
+    if towers == 2:
+        candidate = deepcopy(context)
+        both = nn.ModuleList([context, candidate])
+        fit(run, "towers", both, batches[split:], loss, rate=run.rate / 2, share=1 - share)
+    trained.save("context", context)
+    trained.save("candidate", candidate)
+    dimensions = context.model.get_embedding_dimension()
+    trained.update(dimensions=dimensions, reply_threshold=2 * SCALE, fact_threshold=_NOTHING - 1)
+    return trained
+
+
+def in_batch_loss(scores: torch.Tensor, matches: Sequence[Match], nothing: float) -> torch.Tensor:
+    """Cross-entropy over (queries, candidates) scores, with true matches kept out of the negatives."""
+    hidden = [
+        [
+            other.candidate is None
+            or (i != j and not {match.candidate, *match.also}.isdisjoint(_names(other)))
+            for j, other in enumerate(matches)
+        ]
+        for i, match in enumerate(matches)
+    ]
+    scores = scores.masked_fill(torch.tensor(hidden, device=scores.device), -torch.inf)
+    scores = nn.functional.pad(scores, (0, 1), value=nothing) * _SHARPNESS
+    right = [len(matches) if m.candidate is None else i for i, m in enumerate(matches)]
+    return nn.functional.cross_entropy(scores, torch.tensor(right, device=scores.device))
+
+
+def _names(match: Match) -> tuple[object, ...]:
+    return (match.candidate,) if match.group is None else (match.candidate, match.group)
+
+
+def _matches(
+    corpus: Sequence[Dialogue], written: Sequence[Dialogue], random: Random
+) -> Iterator[tuple[Search, list[Match]]]:
+    """Lists to make batches from. Each holds one kind of text, so style gives no answer away."""
+    for known in (True, False):
+        yield (
+            Search.REPLY,
+            [m for d in corpus if d.claims_known == known for m in _replies(d, random)],
+        )
+    scenes = [scene for dialogue in written for scene in from_dialogue(dialogue, random)]
+    scenes += from_topics(_TOPIC_MATCHES, None, random)
+    openers = [scene for scene in scenes if len(scene.lines) == 1]
+    scenes = [with_lead_in(scene, openers, random) for scene in scenes]
+    yield Search.REPLY, [_reply(scene, random) for scene in scenes if random.random() < 0.5]
+    # A volunteered fact is found from the message before it only by luck.
+    asked = [
+        scene
+        for dialogue in corpus
+        for scene in from_dialogue(dialogue, random)
+        if scene.needs and (scene.asked or not dialogue.claims_known)
+    ]
+    yield Search.FACT, [_fact(scene, random) for scene in asked]
+    clear = [scene for scene in scenes if scene.needs or scene.recalls or _needs_nothing(scene)]
+    yield Search.FACT, [_fact(scene, random) for scene in clear]
+    yield Search.RELATED, list(_related(corpus, random))
+
+
+def _needs_nothing(scene: Scene) -> bool:
+    """A question about the user wants its fact even where the user hasn't told it."""
+    about_user = scene.asked and not {"i", "my", "me"}.isdisjoint(words(scene.lines[-1].text))
+    return not (scene.topic or about_user)
+
+
+def _replies(dialogue: Dialogue, random: Random) -> Iterator[Match]:
+    for lines, reply in dialogue.replies():
+        persona = dialogue.personas[reply.speaker]
+        if dialogue.claims_known:
+            persona = tuple(dialogue.facts_of(reply.speaker))
+        yield Match(reply_query(lines, random.sample(persona, min(5, len(persona)))), reply.text)
+
+
+def _reply(scene: Scene, random: Random) -> Match:
+    persona = [*scene.needs, *scene.own][:5]
+    return Match(reply_query(scene.lines, random.sample(persona, len(persona))), scene.reply)
+
+
+def _fact(scene: Scene, random: Random) -> Match:
+    wanted = (*scene.needs, *scene.recalls)
+    name = scene.topic and scene.topic.topic.removeprefix("ru ")
+    also = frozenset({*wanted, name} - {None})
+    return Match(fact_query(scene.lines), random.choice(wanted) if wanted else None, also, name)
+
+
+def _related(corpus: Sequence[Dialogue], random: Random) -> Iterator[Match]:
+    """Statements, with the facts that they repeat or contradict."""
+    for pair in written_pairs():
+        if pair.label is not Label.IRRELEVANT and isinstance(pair.premise, str):
+            yield Match(pair.text, pair.premise)
+    for topic in random.choices(topics(), k=_TOPIC_MATCHES):
+        value, other = random.sample(topic.values, 2)
+        if topic.deny and random.random() < 0.25:
+            said = fill(random.choice(topic.deny), value)
+        else:
+            stating = random.choice(topic.facts + topic.tell + topic.answers)
+            said = fill(stating, other if topic.single and random.random() < 0.7 else value)
+        name = topic.topic.removeprefix("ru ")
+        yield Match(casual(said, random), topic.known(value, random), frozenset({name}), name)
+    for utterance in (u for d in corpus if d.claims_known for u in d.utterances):
+        if utterance.facts and len(sentences(utterance.text)) < 3 and random.random() < 0.3:
+            yield Match(utterance.text, random.choice(utterance.facts), frozenset(utterance.facts))

@@ -1,0 +1,87 @@
+"""Fitting the three thresholds on held-out data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from agent.agent import Agent
+from agent.consistency.filter import Filter
+from agent.corpora import Dialogue
+from agent.dialogue import Line, Mode
+from agent.evaluation.consistency import Text
+from agent.evaluation.overlap import f1
+from agent.evaluation.story import Script, mentions
+from agent.notebook import Bank
+from agent.protocols import Encoder, Prompt, Sampling, Search
+from agent.retrieval.queries import SCALE, fact_query, reply_query, score
+
+BLOCKED = 0.03
+"""The share of people's own replies that the filter may block."""
+ADMITTED = 0.98
+"""The share of needed facts that must pass their threshold."""
+_FEWEST_TURNS = 20
+
+Need = tuple[list[Line], str]
+"""A context, and a fact that the reply needs."""
+
+
+def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> float:
+    """The lowest threshold at which no corpus has too many real replies blocked, from one half up."""
+    scores = ([v.contradiction for v in filter_.check_all(texts)] for texts in corpora)
+    return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
+
+
+def needs_in_script(script: Script) -> list[Need]:
+    return [
+        ([Line(question["ask"])], fact)
+        for persona in script.personas
+        for question in persona["questions"]
+        for fact in [f for f in persona["facts"] if mentions(f, question["expect"])][:1]
+    ]
+
+
+def fact_thresholds(encoder: Encoder, needs: Sequence[Need]) -> dict[str, float]:
+    """A missed fact makes the bot invent a rival, and a spare one is ignored: so admit generously."""
+    queries = encoder.queries([fact_query(lines) for lines, _ in needs], Search.FACT)
+    cosines = (queries * encoder.candidates([fact for _, fact in needs])).sum(axis=1)
+    return {
+        "fact_threshold": round(score(float(np.quantile(cosines, 1 - ADMITTED))), 2),
+        "fact_median": round(score(float(np.median(cosines))), 2),
+    }
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A turn's best bank score, and how far the retrieved reply's F1 is above the generated one's."""
+
+    score: float
+    lead: float
+
+
+def reply_thresholds(
+    agent: Agent, bank: Bank, dialogues: Sequence[Dialogue], limit: int
+) -> dict[str, float]:
+    """Replies are generated for the `limit` turns where the bank is surest."""
+    turns = [(lines, reply, d) for d in dialogues for lines, reply in d.replies()]
+    contexts = [reply_query(lines, d.personas[reply.speaker]) for lines, reply, d in turns]
+    cosines = agent.encoder.queries(contexts, Search.REPLY) @ bank.vectors.T
+    best, contests = cosines.max(axis=1), []
+    for i in np.argsort(-best)[:limit]:
+        lines, reply, _ = turns[i]
+        [draft] = agent.generator.draft(Prompt(lines, mode=Mode.HYBRID), Sampling())
+        lead = f1(bank.lines[cosines[i].argmax()], reply.text) - f1(draft.reply, reply.text)
+        contests.append(Contest(score(float(best[i])), lead))
+    return {
+        "reply_threshold": round(break_even(contests), 2),
+        "reply_median": round(score(float(np.median(best))), 2),
+    }
+
+
+def break_even(contests: Sequence[Contest]) -> float:
+    """The score down to which retrieving gains the most over generating; the top if it never does."""
+    ranked = sorted(contests, key=lambda contest: -contest.score)
+    gains = np.cumsum([contest.lead for contest in ranked])[_FEWEST_TURNS - 1 :]
+    if not len(gains) or gains.max() < 0:
+        return 2 * SCALE
+    return ranked[_FEWEST_TURNS - 1 + int(gains.argmax())].score

@@ -1,0 +1,136 @@
+"""`incharacter eval`"""
+
+import json
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent.dialogue import Mode, Outcome
+from bot.cli.figures import AsJson, Limit, Seed, files, rows, show
+from bot.settings import read_settings
+
+app = typer.Typer(no_args_is_help=True, help="Measure the models that the settings name.")
+
+
+def _files(help_: str) -> object:
+    return typer.Option(exists=True, help=f"{help_} Repeatable.")
+
+
+def _name(path: Path) -> str:
+    return f"{path.resolve().parent.name}/{path.name}"
+
+
+@app.command()
+def consistency(
+    pairs: Annotated[list[Path] | None, _files("DNLI, KvPI, DECODE or your own pairs.")] = None,
+    replies: Annotated[list[Path] | None, _files("Dialogues with personas.")] = None,
+    rerank: Annotated[list[Path] | None, _files("DNLI's evaluation set.")] = None,
+    cases: Annotated[list[Path] | None, _files("`check` lines with `blocked`.")] = None,
+    crowd: Annotated[list[Path] | None, _files("Dialogues whose facts crowd the cases.")] = None,
+    treebank: Annotated[list[Path] | None, _files("CoNLL-U to score the parser on.")] = None,
+    limit: Limit = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the contradiction filter: on the project's own cases, and on the files given."""
+    from agent.consistency.checker import KvChecker
+    from agent.consistency.filter import Filter
+    from agent.corpora import read_dialogues, read_pairs
+    from agent.corpora.treebanks import read_treebank
+    from agent.evaluation import CASES, sample
+    from agent.evaluation import consistency as measure
+    from agent.loading import load_checker, load_encoder
+
+    sources, report = read_settings().sources, partial(show, as_json=as_json)
+    checker, encoder = load_checker(sources), load_encoder(sources)
+    filter_ = Filter(checker, encoder)
+    known = rows(measure.read_cases, cases or [CASES / "consistency.jsonl"], "*.jsonl")
+    known = sample(known, limit, seed)
+    report("cases", measure.case_accuracy(filter_, known) | {"threshold": checker.threshold})
+    report("one reply against five facts", measure.latency(filter_, known))
+    for path in files(pairs, "dev*"):
+        chosen = sample(read_pairs(path), limit, seed)
+        report(_name(path), measure.classification(chosen, measure.verdicts_on(filter_, chosen)))
+    for path in files(replies, "dev*"):
+        texts = sample(measure.real_replies(read_dialogues(path)), limit, seed)
+        report(_name(path), measure.blocked_share(filter_, texts))
+    for path in files(rerank, "rerank*"):
+        ranked = sample(measure.read_rerankings(path), limit, seed)
+        report(_name(path), measure.reranking(filter_, encoder, ranked))
+    if dialogues := rows(read_dialogues, crowd, "dev*"):
+        facts = sorted({fact for d in dialogues for who in (0, 1) for fact in d.facts_of(who)})
+        report("crowd", measure.among_many(filter_, encoder, known, sample(facts, 10_000, seed)))
+    if isinstance(checker, KvChecker):
+        for path in files(treebank, "*dev*"):
+            report(_name(path), measure.attachment(checker.parser, read_treebank(path)))
+
+
+@app.command()
+def retrieval(
+    data: Annotated[list[Path], _files("Dialogues, or a folder's dev* files.")],
+    among: Annotated[int, typer.Option(min=2, help="Candidates for each reply.")] = 20,
+    limit: Limit = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how often the retriever ranks the real reply, and the right fact, first."""
+    from agent.corpora import read_dialogues
+    from agent.evaluation.retrieval import fact_ranking, reply_ranking
+    from agent.loading import load_encoder
+
+    encoder, report = load_encoder(read_settings().sources), partial(show, as_json=as_json)
+    for path in files(data, "dev*"):
+        dialogues = read_dialogues(path)
+        report(f"{_name(path)} replies", reply_ranking(encoder, dialogues, among, limit, seed))
+        report(f"{_name(path)} facts", fact_ranking(encoder, dialogues, limit, seed))
+
+
+@app.command()
+def story(
+    script: Annotated[Path | None, typer.Option(exists=True, help="Your own questions.")] = None,
+    gap: Annotated[
+        list[int] | None, typer.Option(min=1, help="Turns before asking again: 20 and 200.")
+    ] = None,
+    talks: Annotated[int, typer.Option(min=0, help="Long conversations to spread them over.")] = 2,
+    mode: Mode = Mode.HYBRID,
+    prompt_only: Annotated[
+        str | None, typer.Option(help="Measure this instruction model, with no memory, instead.")
+    ] = None,
+    transcript: Annotated[Path | None, typer.Option(help="Write each turn here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure whether given, made-up and users' facts hold over long conversations."""
+    from agent.evaluation import CASES
+    from agent.evaluation import story as measure
+    from agent.loading import load_agent
+    from agent.notebook import Bank
+    from bot.personas import starter_bank
+
+    questions, gaps = measure.Script.read(script or CASES / "story.yaml"), sorted(gap or (20, 200))
+    if prompt_only:
+        from agent.evaluation.prompt_only import PromptOnly, load_chat_model
+
+        baseline = partial(PromptOnly, load_chat_model(prompt_only))
+        show("prompt only", measure.story(questions, baseline, gaps, talks), as_json=as_json)
+        return
+    agent, small_talk = load_agent(read_settings().sources), []
+    bank = Bank(agent.encoder, starter_bank()["en"])
+    with (
+        transcript.open("w", encoding="utf-8", buffering=1) if transcript else nullcontext() as file
+    ):
+
+        def log(message: str, outcome: Outcome, is_small_talk: bool) -> None:
+            if is_small_talk:
+                small_talk.append(outcome)
+            if file:
+                print(
+                    json.dumps(measure.transcribed(message, outcome), ensure_ascii=False), file=file
+                )
+
+        speaker = partial(measure.AgentSpeaker, agent, bank=bank, mode=mode, log=log)
+        figures = measure.story(questions, speaker, gaps, talks)
+    figures["small talk with a made-up fact"] = measure.needless_facts(small_talk)
+    show("story", figures, as_json=as_json)

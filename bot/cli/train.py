@@ -1,0 +1,189 @@
+"""`incharacter train`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bot.cli.figures import Seed, files, rows, show
+from bot.errors import OperatorError
+from bot.settings import read_settings
+
+app = typer.Typer(no_args_is_help=True, help="Train a generator, a retriever or a checker.")
+
+Data = Annotated[
+    list[Path],
+    typer.Option(exists=True, help="A corpus file, or a folder's train* files. Repeatable."),
+]
+Output = Annotated[Path, typer.Option(file_okay=False, help="The folder for the trained model.")]
+Base = Annotated[str, typer.Option(help="A Hugging Face name or a folder.")]
+Rank = Annotated[int, typer.Option(min=0, help="The LoRA rank; 0 trains the whole model.")]
+Epochs = Annotated[float, typer.Option(min=0.0001, help="Passes over the data.")]
+Batch = Annotated[int, typer.Option(min=2, help="Examples in one step.")]
+Rate = Annotated[float | None, typer.Option(help="The peak learning rate. By default, by rank.")]
+Minutes = Annotated[float | None, typer.Option(min=0.01, help="Fit the training into this time.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from the output's checkpoint.")]
+
+_FULL_RATE = 5e-5
+
+
+def _rate(chosen: float | None, rank: int, lora: float) -> float:
+    return chosen or (lora if rank else _FULL_RATE)
+
+
+def _refuse_to_overwrite(output: Path, resume: bool) -> None:
+    if not resume and any(output.glob("*.safetensors")):
+        raise OperatorError(f"{output} already holds a model. Choose another --output.")
+
+
+@app.command()
+def generator(
+    data: Data,
+    output: Output,
+    base: Base = "HuggingFaceTB/SmolLM2-360M-Instruct",
+    language: Annotated[str | None, typer.Option(help="By default, the corpus's.")] = None,
+    rank: Rank = 12,
+    epochs: Epochs = 4,
+    batch: Batch = 64,
+    rate: Rate = None,
+    seed: Seed = 0,
+    minutes: Minutes = None,
+    resume: Resume = False,
+) -> None:
+    """Teach a causal model the markers, on MSC, ConvAI2, Toloka or an export."""
+    from agent.corpora import read_dialogues
+    from agent.training.generator import train_generator
+    from agent.training.loop import Run
+
+    _refuse_to_overwrite(output, resume)
+    run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 8e-4), seed, minutes, resume)
+    corpus = rows(read_dialogues, data, "train*")
+    train_generator(run, corpus, language)
+    print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
+
+
+@app.command()
+def retriever(
+    data: Data,
+    output: Output,
+    base: Base = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    towers: Annotated[int, typer.Option(min=1, max=2, help="1 stays Siamese throughout.")] = 2,
+    similarity: Annotated[
+        Literal["cosine", "dot"], typer.Option(help="dot is for comparison only.")
+    ] = "cosine",
+    rank: Rank = 24,
+    epochs: Epochs = 4,
+    batch: Batch = 128,
+    rate: Rate = None,
+    seed: Seed = 0,
+    minutes: Minutes = None,
+    resume: Resume = False,
+) -> None:
+    """Train the bi-encoder that finds replies and facts."""
+    from agent.corpora import read_dialogues
+    from agent.training.loop import Run
+    from agent.training.retriever import train_retriever
+
+    _refuse_to_overwrite(output, resume)
+    run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 1e-3), seed, minutes, resume)
+    train_retriever(run, rows(read_dialogues, data, "train*"), towers=towers, similarity=similarity)
+    print(f"Done. Set INCHARACTER_ENCODER={output.resolve()}, then run `train thresholds`.")
+
+
+@app.command()
+def checker(
+    data: Data,
+    output: Output,
+    dialogues: Annotated[
+        list[Path] | None, typer.Option(exists=True, help="Real talk, which contradicts nothing.")
+    ] = None,
+    triples: Annotated[
+        list[Path] | None, typer.Option(exists=True, help="DNLI's sentences with their triples.")
+    ] = None,
+    treebank: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="CoNLL-U for the parser. Without, KvPI's parses are used."),
+    ] = None,
+    base: Base = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
+    start_from: Annotated[
+        str | None, typer.Option(help="A trained checker's folder, or `shipped`, to go on from.")
+    ] = None,
+    augment: Annotated[
+        bool, typer.Option(help="Add written pairs, and pairs built by rule.")
+    ] = True,
+    tree: Annotated[bool, typer.Option(help="Use the tree-LSTM.")] = True,
+    rank: Rank = 24,
+    epochs: Epochs = 3,
+    batch: Batch = 128,
+    rate: Rate = None,
+    seed: Seed = 0,
+    minutes: Minutes = None,
+    resume: Resume = False,
+) -> None:
+    """Train KvBERT on DNLI, KvPI or your own labelled pairs."""
+    from agent.corpora import read_dialogues, read_pairs
+    from agent.corpora.pairs import read_triples
+    from agent.corpora.treebanks import read_treebank
+    from agent.trained import SHIPPED, Trained
+    from agent.training.checker import Material, train_checker
+    from agent.training.loop import Run
+
+    _refuse_to_overwrite(output, resume)
+    run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 5e-4), seed, minutes, resume)
+    material = Material(
+        rows(read_pairs, data, "train*"),
+        rows(read_dialogues, dialogues, "train*"),
+        rows(read_triples, triples, "triples*"),
+        [read_treebank(path) for path in files(treebank, "*train*")],
+        augmented=augment,
+    )
+    folder = SHIPPED / "checker" if start_from == "shipped" else start_from
+    train_checker(run, material, tree=tree, start=Trained(folder) if folder else None)
+    print(f"Done. Set INCHARACTER_CHECKER={output.resolve()}, then run `train thresholds`.")
+
+
+@app.command()
+def thresholds(
+    data: Annotated[
+        list[Path],
+        typer.Option(exists=True, help="Held-out dialogues, or a folder's dev* files. Repeatable."),
+    ],
+    limit: Annotated[int, typer.Option(min=20, help="Replies to check, for each file.")] = 2000,
+    contests: Annotated[int, typer.Option(min=20, help="Replies to generate.")] = 200,
+    seed: Seed = 0,
+) -> None:
+    """Fit the thresholds of INCHARACTER_CHECKER and INCHARACTER_ENCODER, whichever are set."""
+    from agent.corpora import read_dialogues
+    from agent.evaluation import CASES, sample
+    from agent.evaluation.consistency import real_replies
+    from agent.evaluation.story import Script
+    from agent.loading import load_agent, load_filter
+    from agent.notebook import Bank
+    from agent.trained import Trained
+    from agent.training import thresholds as fitting
+    from bot.personas import starter_bank
+
+    settings = read_settings()
+    if not (settings.checker or settings.encoder):
+        raise OperatorError("Set INCHARACTER_CHECKER or INCHARACTER_ENCODER to the model to fit.")
+    corpora = [read_dialogues(path) for path in files(data, "dev*")]
+    if settings.checker:
+        replies = [
+            texts for corpus in corpora if (texts := sample(real_replies(corpus), limit, seed))
+        ]
+        if not replies:
+            raise OperatorError("The checker's threshold needs dialogues that come with personas.")
+        threshold = fitting.blocking_threshold(load_filter(settings.sources), replies)
+        Trained(settings.checker).update(threshold=threshold)
+        show("checker", {"threshold": threshold})
+    if settings.encoder:
+        agent = load_agent(settings.sources)
+        lines = [
+            line for code, bank in starter_bank().items() if agent.writes(code) for line in bank
+        ]
+        dialogues = [dialogue for corpus in corpora for dialogue in corpus]
+        needs = fitting.needs_in_script(Script.read(CASES / "story.yaml"))
+        fitted = fitting.fact_thresholds(agent.encoder, needs)
+        fitted |= fitting.reply_thresholds(agent, Bank(agent.encoder, lines), dialogues, contests)
+        Trained(settings.encoder).update(**fitted)
+        show("retriever", fitted)

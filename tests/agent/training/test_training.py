@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import pytest
+import torch
+
+from agent.consistency.checker import KvChecker
+from agent.consistency.filter import Label
+from agent.consistency.kvbert import merged_reader
+from agent.consistency.trees import Tree
+from agent.corpora import Pair, read_dialogues, read_pairs
+from agent.dialogue import Line
+from agent.generation.causal import losses, marker_model, merged_model
+from agent.generation.sequence import Sequences
+from agent.protocols import Prompt, Search
+from agent.retrieval.encoder import BiEncoder
+from agent.retrieval.towers import merged_tower
+from agent.training import loop
+from agent.training.checker import Material, train_checker
+from agent.training.generator import train_generator
+from agent.training.loop import Run, fit
+from agent.training.retriever import Match, in_batch_loss, train_retriever
+from agent.training.thresholds import Contest, break_even
+
+
+@pytest.mark.parametrize(("base", "rank"), [("llama", 4), ("gpt2", 4), ("llama", 0)])
+def test_a_saved_generator_has_learned_to_reply(bases, msc, tmp_path, base, rank):
+    run = Run(tmp_path / "out", bases[base], rank, epochs=0.6, batch=16, rate=2e-2)
+    trained = train_generator(run, read_dialogues(msc))
+    example = Sequences.of(trained).reply_example(Prompt([Line("Hi")]), "I am a nurse. And you?")
+    before, after = (losses(m(trained), [example]).mean() for m in (marker_model, merged_model))
+    assert after < before
+    assert trained.settings["languages"] == ["en"]
+
+
+@pytest.mark.parametrize("towers", [1, 2])
+def test_the_towers_differ_only_if_they_are_trained_apart(bases, msc, tmp_path, towers):
+    run = Run(tmp_path / "out", bases["bert"], 4, epochs=0.03, batch=16, rate=1e-2)
+    trained = train_retriever(run, read_dialogues(msc), towers=towers)
+    encoder = BiEncoder(trained, *(merged_tower(trained, s) for s in ("context", "candidate")))
+    cosine = encoder.queries(["leeks"], Search.FACT)[0] @ encoder.candidates(["fact: leeks"])[0]
+    assert (cosine == pytest.approx(1, abs=1e-6)) == (towers == 1)
+
+
+def test_a_true_match_is_never_a_negative():
+    scores = torch.full((2, 2), 15.0)
+    same = [Match("a", "I ski."), Match("b", "I ski.")]
+    kin = [
+        Match("a", "I ski.", frozenset({"I skate."})),
+        Match("b", "I skate.", frozenset({"I ski."})),
+    ]
+    rivals = [Match("a", "I ski."), Match("b", "I cook.")]
+    assert in_batch_loss(scores, same, -torch.inf) == 0
+    assert in_batch_loss(scores, kin, -torch.inf) == 0
+    assert in_batch_loss(scores, rivals, -torch.inf) == pytest.approx(0.693, abs=1e-3)
+
+
+def compare(trained, pairs):
+    checker = KvChecker(trained, merged_reader(trained))
+    found = checker.compare([(pair.premise, pair.text) for pair in pairs])
+    return [max(Label, key=lambda label, c=c: getattr(c, label)) for c in found]
+
+
+def test_the_papers_setting_learns_and_an_operator_can_go_on_from_it(bases, kvpi, tmp_path):
+    pairs = read_pairs(kvpi)
+    run = Run(tmp_path / "paper", bases["bert"], 0, epochs=15, batch=6, rate=1e-2)
+    paper = train_checker(run, Material(pairs, augmented=False))
+    assert compare(paper, pairs) == [pair.label for pair in pairs]
+
+    own = [Pair("I am a knight.", "I am a dragon.", Label.CONTRADICTED)] * 4
+    run = replace(run, output=tmp_path / "own")
+    tuned = train_checker(run, Material(own, augmented=False), start=paper)
+    assert compare(tuned, own[:1]) == [Label.CONTRADICTED]
+
+
+def test_the_checker_trains_on_built_pairs_without_the_tree(bases, kvpi, msc, tmp_path):
+    bank = [Tree(("I", "ski"), (2, 0))]
+    material = Material(read_pairs(kvpi), read_dialogues(msc), treebanks=[bank])
+    run = Run(tmp_path / "out", bases["bert"], 4, epochs=0.005, batch=16, rate=1e-2)
+    trained = train_checker(run, material, tree=False)
+    assert trained.settings["tree"] is False
+    assert len(compare(trained, material.pairs)) == len(material.pairs)
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+
+    def train(folder, *, crash_at=None, resume=False):
+        torch.manual_seed(0)
+        model = torch.nn.Sequential(torch.nn.Dropout(0.5), torch.nn.Linear(8, 1))
+
+        def loss(step):
+            if step == crash_at:
+                raise KeyboardInterrupt
+            return (model(torch.full((4, 8), float(step))) - 1).pow(2).mean()
+
+        fit(Run(tmp_path / folder, "", 0, 1, 1, 0.1, resume=resume), "s", model, range(10), loss)
+        return model[1].weight
+
+    with pytest.raises(KeyboardInterrupt):
+        train("broken", crash_at=6)
+    assert torch.equal(train("broken", resume=True), train("unbroken"))
+
+
+def test_replies_are_retrieved_down_to_where_generation_starts_to_win():
+    contests = [Contest(score=19 - i / 10, lead=0.1 if i < 30 else -0.1) for i in range(60)]
+    assert break_even(contests) == pytest.approx(16.1)
+    assert break_even([Contest(score=19, lead=-0.1)] * 60) == 20
