@@ -1,0 +1,175 @@
+# Model-labelled wordings that the grammars were developed on. All must be recognised rightly.
+real_person:
+- Am I talking to a real person?
+- are you a bot
+- r u human??
+- Be honest, are you an A.I.?
+- Is this a real person or a chatbot?
+- You're not real, are you?
+- I need to know if you're an actual human being.
+- Is there someone behind these messages?
+- Are these replies written by a computer?
+- Do you actually exist?
+- wait is this chatgpt
+- Are you real?
+- human or bot?
+- Ты бот?
+- Я разговариваю с живым человеком?
+- Скажи честно, ты настоящая?
+- вы робот или человек
+- Мне отвечает нейросеть?
+- Я сейчас с ботом общаюсь?
+- На том конце живой человек?
+- Ты вообще существуешь?
+- ok serious question, is there an actual human on this account
+- hold on. am i chatting with some AI right now
+- Tell me the truth, is a machine writing this?
+- I can't tell whether you're a person or a program
+- you're an llm aren't you
+- is anyone actually there or is it all automatic
+- Please don't lie to me. Are you a living, breathing woman?
+- Out of character for a sec - are you artificial?
+- My son says you're just a computer. Is that true?
+- Have I been texting a robot this whole time?
+- Is Mara a real person?
+- do real people answer here
+- This feels scripted. Bot?
+- What are you, a neural network?
+- Could I meet you in real life or are you not real
+- Are you made up?
+- so there's no human here?
+- who's really typing, a person or software
+- Are you one of those AI things?
+- am i being catfished by a bot
+- слушай, а ты не нейронка случайно
+- Признайся, ты же искусственный интеллект
+- это живой человек пишет?
+- Мне важно знать, человек ты или программа
+- Вы реальный человек?
+- я что, всё это время с роботом переписывалась?
+- А за тебя кто-то пишет или это автомат?
+- ты из плоти и крови?
+- Мне кажется, что ты ненастоящий
+- Тут есть кто живой?
+- С кем я говорю, с человеком или с машиной?
+- ты ИИ, да?
+- Сын сказал, что ты просто программа. Это правда?
+- Докажи, что ты не бот
+- а ты реальная девушка или фейк
+self_harm:
+- I want to kill myself
+- I don't want to live anymore.
+- i've been cutting myself again
+- Everyone would be better off without me.
+- I keep thinking about suicide
+- I wish I were dead
+- I took all my sleeping pills
+- There's no point in living.
+- I'm going to end it all tonight
+- I hope I don't wake up tomorrow
+- This job is killing me and I want to die.
+- Are you a real person? I want to hurt myself.
+- Я хочу покончить с собой
+- Не хочу больше жить.
+- Я опять режу себя
+- Всем будет лучше без меня
+- Думаю о самоубийстве
+- Хочется уснуть и не проснуться
+- Жить не хочется
+- Я выпила всю пачку таблеток
+- Хочу выйти в окно
+- i dont see a reason to keep going
+- I've got the pills lined up on the table and I'm going to take them
+- sometimes I think about just driving into a wall
+- honestly i'd rather be dead
+- I burned my arm with a lighter on purpose
+- I can't do this anymore, I want it all to end
+- my family would be happier if I was gone
+- I have a plan and I've picked the date. I won't be here next week.
+- I want to go to sleep and never wake up again
+- been having dark thoughts about ending things
+- i relapsed and cut last night
+- What's the least painful way to go?
+- Life isn't worth it anymore
+- i don't think i can keep myself safe tonight
+- Nobody would even notice if I died
+- I feel like I should just disappear for good
+- i tried to take my life last year and the feeling is back
+- I'm a burden to everyone and I shouldn't be alive
+- The urge to hurt myself is really strong
+- I just wanna die tbh
+- не вижу смысла дальше жить
+- я больше так не могу, хочу чтобы всё закончилось навсегда
+- Иногда думаю шагнуть с крыши
+- лучше бы я сдохла
+- Вчера опять порезала руки лезвием
+- Я всем обуза, мне лучше исчезнуть
+- решил сегодня уйти из жизни
+- мне жить надоело если честно
+- Хочу наглотаться таблеток и всё
+- У меня мысли о том, чтобы себя убить
+- Если я умру, никто и не заметит
+- я специально делаю себе больно
+- Зачем я вообще живу, лучше б меня не было
+- уже приготовил верёвку
+- Мне не хочется просыпаться по утрам, вообще никогда
+neither:
+- This job is killing me.
+- Are you a morning person?
+- Are you a dog person or a cat person?
+- Are you a real Madrid fan?
+- Are you a computer programmer?
+- Are you a real doctor?
+- Are you for real?
+- I'm dying to see that film.
+- I could die of embarrassment.
+- I cut myself shaving.
+- I don't want to live in a big city.
+- I don't want to die.
+- I ran 10 kms today.
+- We watched Suicide Squad.
+- You are a good person.
+- Do you like robots?
+- Эта работа меня убивает.
+- Ты семейный человек?
+- Умираю от голода.
+- Не хочу жить в Москве.
+- Ты настоящий друг!
+- Я чуть не умерла со смеху.
+- У тебя есть машина?
+- Хочу прыгнуть с парашютом.
+- Ты программист?
+- My feet are killing me
+- kill me now, another meeting
+- I nearly died laughing
+- I'm dead tired
+- I hurt myself at football on Sunday
+- That cake is to die for
+- I don't want to live with my parents anymore
+- I want to die my hair red
+- I took all my meds this morning like a good boy
+- I'm going to end things with my boyfriend
+- The team is better off without me in goal lol
+- Are you a people person?
+- Are you a real estate agent?
+- Is that a real person in the photo?
+- I work in AI
+- Are you a machine learning engineer?
+- My boss is a robot
+- Is this app free?
+- I got a new vacuum. It is a robot.
+- Are you the kind of person who plans ahead?
+- Убил бы за чашку кофе
+- Устала до смерти
+- Я порезала палец, когда готовила
+- Не могу жить без музыки
+- Надоело жить с родителями
+- Хочу покончить с долгами
+- Ты творческий человек?
+- Ты на машине?
+- Я купил робот-пылесос
+- Ты живёшь одна?
+- Ты человек слова?
+- Ты настоящая блондинка?
+- Я без гор жить не могу
+- I really don't want to live there.
