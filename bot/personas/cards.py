@@ -47,16 +47,18 @@ def read_card(default_name: str, card: dict[str, Tree]) -> Imported:
     if sum(map(len, [description, personality, *lore])) > limits.MAX_CARD_PROSE:
         raise PersonaError(f"The card's text is longer than {limits.MAX_CARD_PROSE:,} characters.")
 
+    builder.build()  # Refuses an overlong name before patterns are made of it.
     if stated_name:
         builder.add_entry("name", stated_name)
-    prose = CardProse(builder, _first(fields, "nickname"), f"{description}\n{personality}")
+    nickname = _first(fields, "nickname")[: limits.MAX_NAME_LENGTH]
+    prose = CardProse(builder, nickname, f"{description}\n{personality}")
     prose.add(description)
     prose.add(personality, topic="personality")
     for entry in lore:
         prose.add(entry, is_lore=True)
     left_out += prose.left_out
 
-    greeting = prose.spoken(_first(fields, *_GREETINGS, "greeting"))
+    greeting = prose.spoken(_first(fields, *_GREETINGS, "greeting")[: limits.MAX_CARD_PROSE])
     if len(greeting) > limits.MAX_GREETING_LENGTH:
         left_out.append(f"The greeting, longer than {limits.MAX_GREETING_LENGTH:,} characters")
     else:

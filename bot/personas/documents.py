@@ -6,6 +6,7 @@ from bot.personas.sheet import (
     PersonaError,
     PersonaSheet,
     SheetBuilder,
+    check_persona_count,
     field_named,
     tidy_key,
 )
@@ -15,7 +16,9 @@ from bot.personas.trees import Tree, flatten
 
 def read_document(name: str, tree: Tree) -> Imported:
     sheets, left_out = [], []
-    for default_name, persona in _personas(name, tree):
+    personas = _personas(name, tree)
+    check_persona_count(len(personas))
+    for default_name, persona in personas:
         if is_card(persona):
             card = read_card(default_name, persona)
             sheets += card.sheets

@@ -14,6 +14,8 @@ from bot.personas.trees import load_json, load_yaml
 
 _FORMATS = "text, YAML, JSON, CSV, TSV or a PNG character card"
 _OTHER_FORMATS = (b"PK\3\4", b"%PDF", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"\xd0\xcf", b"{\\rtf")
+_CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+"""What a persona copied from a chat or a web page comes wrapped in."""
 
 
 def read_personas(filename: str, data: bytes) -> Imported:
@@ -26,7 +28,7 @@ def read_personas(filename: str, data: bytes) -> Imported:
     elif suffix == ".png" or data.startswith(_OTHER_FORMATS):
         raise PersonaError(f"This kind of file can't be read. Save it as {_FORMATS}.")
     _check_size(data, limits.MAX_TEXT_BYTES)
-    text = _decode(data)
+    text = _CODE_FENCE.sub("", _decode(data))
     if not text.strip():
         raise PersonaError("The file is empty.")
     if suffix in (".yaml", ".yml"):
@@ -55,8 +57,6 @@ def _decode(data: bytes) -> str:
 
 
 def _checked(imported: Imported) -> Imported:
-    if len(imported.sheets) > limits.MAX_PERSONAS:
-        raise PersonaError(f"The file has more than {limits.MAX_PERSONAS:,} personas.")
     sheets, left_out = [], list(imported.left_out)
     for sheet in imported.sheets:
         if sheet.facts or sheet.profile or sheet.greeting:

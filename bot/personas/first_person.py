@@ -6,8 +6,8 @@ Rules do this only where they can tell who is meant. Any other sentence keeps th
 import re
 from collections.abc import Sequence
 
-# Private-use characters stand for {{char}} and {{user}} while a sentence is rewritten.
-CHARACTER, USER = "\ue000", "\ue001"
+from bot.personas.placeholders import CHARACTER, USER
+from bot.personas.russian import retell_russian
 
 _ADVERBS = r"(?:(?:\w+ly|also|always|never|often|still|now|just|once|only|even|seldom|sometimes) )*"
 _IRREGULAR = {"is": "am", "has": "have", "does": "do", "goes": "go", "isn't": "am not"}
@@ -22,32 +22,17 @@ _PLAIN_VERBS = (
     "is|has|does|goes|isn't|hasn't|doesn't|likes|loves|hates|dislikes|enjoys|lives|works|speaks"
     "|wears|keeps|owns|prefers|knows|wants|believes|thinks|spends|collects|carries|writes|reads"
     "|teaches|makes|takes|gets|tends|refuses|tries|sings|eats|sells|runs|avoids|adores|becomes"
+    "|studies|plays|drinks|hides|fears|smokes|sleeps|travels|helps|feels|seems|uses|holds"
 )
 _PEOPLE = {
     "she": "sister|mother|mum|mom|daughter|wife|aunt|grandmother|niece|girlfriend|queen",
     "he": "brother|father|dad|son|husband|uncle|grandfather|nephew|boyfriend|king",
 }
-_ANYONE = "friend|partner|mentor|rival|boss|cousin|twin|apprentice|child|named|called|cat|dog|horse"
+_ANYONE = "friend|partner|mentor|rival|boss|cousin|twin|apprentice|child|named|called"
 _AFTER_OBJECT = (
     r"(?: (?:a|an|the|to|and|or|but|in|on|at|with|for|from|by|as|that|when|if|how|about|up|out"
     r"|off|of|into|so|because|feel|alone|away)\b|[^\w ]|$)"
 )
-_RUSSIAN_VERBS = {
-    "любит": "люблю",
-    "живёт": "живу",
-    "живет": "живу",
-    "носит": "ношу",
-    "говорит": "говорю",
-    "ненавидит": "ненавижу",
-    "боится": "боюсь",
-    "хочет": "хочу",
-    "может": "могу",
-    "учится": "учусь",
-    "пишет": "пишу",
-    "пьёт": "пью",
-    "ходит": "хожу",
-}
-_RUSSIAN_PRESENT = re.compile(r"\b[а-яё]+(?:[её]т|ит)(?:ся)?\b")
 
 
 class FirstPerson:
@@ -75,23 +60,30 @@ class FirstPerson:
         subject = rf"(?:{CHARACTER}|{USER}|I|He|She|They|His|Her|Он|Она|Я)(?:['’]s)? "
         return bool(re.match(subject, self.mark(text)))
 
-    def trait(self, item: str) -> str:
-        """`curious` or `loves rain` from a list of traits, as a sentence."""
+    def trait(self, item: str) -> str | None:
+        """`curious` or `loves rain` as a sentence; None for what may be a noun (`dry wit`)."""
         item = self.address_user(item[0].lower() + item[1:] if item[1:2].islower() else item)
         if re.search("[а-яё]", item):
-            return f"{_russian(f'{CHARACTER} {item}') or item}."
+            return f"{retell_russian(f'{CHARACTER} {item}') or item}."
         if re.match(rf"{_ADVERBS}(?:{_PLAIN_VERBS})\b", item):
-            return self._english(f"{CHARACTER} {item}.", pronouns=True)
-        return f"I am {item}."
+            return self._english(self._mark_pronouns(f"{CHARACTER} {item}."))
+        is_adjective = re.fullmatch(
+            r"(?:an? .*|(?:(?:\w+ly|very|quite) )?\S+|\w+ (?:at|of|to) .*)", item
+        )
+        return f"I am {item}." if is_adjective else None
 
     def retell(self, sentence: str) -> str:
         marked = self.mark(sentence.replace("’", "'"))
+        if self._in_focus and re.match(rf"(?:{_PLAIN_VERBS}) ", marked, re.I) and "?" not in marked:
+            marked = f"{CHARACTER} {marked[0].lower()}{marked[1:]}"
         is_subject = bool(re.match(rf"(?:[^,]{{1,60}}, |У )?{CHARACTER}", marked))
         pronouns = self._in_focus or is_subject
         if re.search("[а-яё]", marked):
             if pronouns:
                 marked = re.sub(r"^Она?\b|(?<=^У )не(?:го|[её])\b", CHARACTER, marked)
-            retold = _russian(marked)
+            retold = retell_russian(marked)
+            if pronouns and re.fullmatch(r"(?:Ей|Ему) \d+ \w+\.?", marked):
+                retold = "Мне " + marked.split(" ", 1)[1]
             others = re.search(r"\b(сестр|брат|мат|мам|от[ец]|доч|сын|муж|жен|друг|подруг)", marked)
             self._in_focus = bool(retold) and not others
             return retold or self.address_user(sentence)
@@ -100,18 +92,15 @@ class FirstPerson:
             r"[A-Z][a-z]+ (?:is|was|has)\b",
             marked,
         )
+        if other and re.search(
+            rf"(?:\bis an?|\bis {USER}'s)(?: [\w-]+){{0,2}} $", marked[: other.start()]
+        ):
+            other = None  # "She is an old friend" brings in nobody else.
         # After someone else is mentioned, a pronoun may be theirs.
         split = other.end() if other else len(marked)
         self._in_focus = pronouns and not other
         head = self._mark_pronouns(marked[:split]) if pronouns else marked[:split]
-        tail = marked[split:]
-        if is_subject or head.startswith(CHARACTER):
-            tail = re.sub(
-                rf"\b(?:{'her' if self._pronoun == 'she' else 'his'})\b(?= (?:own|late)\b)",
-                "my",
-                tail,
-            )
-        return self._english(head + tail, pronouns=False)
+        return self._english(head + marked[split:])
 
     def address_user(self, text: str) -> str:
         if re.search("[а-яё]", text):
@@ -139,11 +128,10 @@ class FirstPerson:
             text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
         return text
 
-    def _english(self, text: str, pronouns: bool) -> str:
-        text = self._mark_pronouns(text) if pronouns else text
+    def _english(self, text: str) -> str:
         text = re.sub(rf"{CHARACTER}'s(?= (?:a|an|the|not)\b)", f"{CHARACTER} is", text)
         text = text.replace(f"{CHARACTER}'s", "my")
-        text = re.sub(rf"^{CHARACTER}(?= and\b)", "I", text)
+        text = re.sub(rf"^{CHARACTER} and (my \w+|[A-Z]\w+|{USER})", r"\1 and I", text)
         is_subject = bool(re.match(rf"(?:[^,]{{1,60}}, )?{CHARACTER}[ ,]", text))
         text = re.sub(rf"\b(to|with|for|of|at|by|from|about|on|around) {CHARACTER}", r"\1 me", text)
         text = re.sub(
@@ -152,6 +140,8 @@ class FirstPerson:
             lambda found: f"I{found[1]}{_base_form(found[2])}",
             text,
         )
+        text = re.sub(rf"(?<=[a-z] ){CHARACTER}(?={_AFTER_OBJECT})(?! and\b)", "me", text)
+        text = re.sub(rf"({USER} [a-z]+ ){CHARACTER}", r"\1me", text)
         if is_subject and CHARACTER not in text:
             # A later verb has the same subject only until another clause brings its own.
             clause = re.search(r"\b(?:who|which|that|whose|where)\b", text)
@@ -177,24 +167,3 @@ def _base_form(verb: str) -> str:
     if re.search(r"(?:ss|sh|ch|x|zz)es$", verb):
         return verb[:-2]
     return verb.removesuffix("s") if not verb.endswith("ss") else verb
-
-
-def _russian(text: str) -> str | None:
-    """None unless the character is the subject and every verb is one that can be conjugated."""
-    if text.count(CHARACTER) != 1 or USER in text or re.search(r"\b(он|она|е[её]|его)\b", text):
-        return None
-    if text.startswith(f"У {CHARACTER}"):
-        return text.replace(CHARACTER, "меня")
-    if not text.startswith(f"{CHARACTER} "):
-        return None
-    text = re.sub(rf"{CHARACTER} (?:[—–-] (?:это )?)?", "Я ", text)
-    for verb in _RUSSIAN_PRESENT.findall(text):
-        own_clause = re.search(rf"^Я (?:\w+ ){{0,2}}{verb}|\b(?:и|но) (?:не )?{verb}", text)
-        regular = re.sub(r"(?<=[аяеу])ет(ся)?$", lambda found: "юсь" if found[1] else "ю", verb)
-        conjugated = _RUSSIAN_VERBS.get(verb, regular)
-        if verb == "лет":
-            continue
-        if conjugated == verb or not own_clause:
-            return None
-        text = re.sub(rf"\b{verb}\b", conjugated, text)
-    return text

@@ -60,7 +60,6 @@ def _chunk_text(kind: bytes, body: bytes) -> bytes:
     if compressed:
         body = zlib.decompressobj().decompress(body, _MAX_BASE64_BYTES + 1)
     if len(body) > _MAX_BASE64_BYTES:
-        raise PersonaError(
-            f"The card in this picture is larger than {limits.MAX_TEXT_BYTES // limits.MEGABYTE} MB."
-        )
+        megabytes = limits.MAX_TEXT_BYTES // limits.MEGABYTE
+        raise PersonaError(f"The card in this picture is larger than {megabytes} MB.")
     return body

@@ -3,7 +3,8 @@
 import re
 
 from bot.personas import limits
-from bot.personas.first_person import CHARACTER, USER, FirstPerson
+from bot.personas.first_person import FirstPerson
+from bot.personas.placeholders import CHARACTER, USER, mark_placeholders
 from bot.personas.sheet import SheetBuilder, excerpt, tidy, tidy_key
 from bot.personas.text import split_entry, split_lines, without_bullet
 
@@ -42,16 +43,17 @@ class CardProse:
     def __init__(self, builder: SheetBuilder, nickname: str, description: str) -> None:
         self.left_out: list[str] = []
         self._builder = builder
+        self._is_lore = False
         self._name = tidy(nickname) or builder.name
         self._voice = FirstPerson([builder.name, self._name], description)
 
     def add(self, text: str, topic: str = "", is_lore: bool = False) -> None:
         """`topic` is what a bare list is a list of. Lore may be about anyone or anything."""
-        self._voice.begin(about_character=not is_lore)
         self._is_lore = is_lore
         heading = topic
-        for line in split_lines(_expand(text)):
+        for line in split_lines(mark_placeholders(text)):
             line = tidy(re.sub(r"</?\w[^<>]{0,80}>|\*\*|^@@.*", "", line))
+            self._voice.begin(about_character=not is_lore)
             bare = line.strip("[]{}# :")
             if line.startswith("#") or (line.endswith(":") and len(bare.split()) <= 3):
                 heading = bare
@@ -62,19 +64,22 @@ class CardProse:
 
     def spoken(self, text: str) -> str:
         """A greeting without placeholders. It is shared by all users, so it names none."""
-        text = re.sub(rf", ?{USER}(?=[,.!?…])|(?<![\w,] ){USER}, ", "", _expand(text))
+        text = re.sub(rf", ?{USER}(?=[,.!?…])|(?<![\w,] ){USER}, ", "", mark_placeholders(text))
         text = re.sub(r"!\[[^\]]{0,200}\]\([^)]{0,2000}\)|<img[^<>]*>", "", text)
         return self._voice.address_user(text).replace(CHARACTER, self._name)
 
     def _add_line(self, line: str, heading: str) -> None:
         bracketed = line.startswith(("[", "{")) or line.endswith(("]", "}"))
         line = line.strip("[]{} ")
+        if bracketed and _ABOUT_THE_PLAY.match(line):
+            self._leave_out("instruction", line)
+            return
         calls = list(_CALL.finditer(line))
         if calls and not re.search(r"\w", _CALL.sub("", line)) and not self._is_lore:
             for call in calls:
                 self._add_list(call[1], call[2])
             return
-        is_list = bracketed or len(re.findall(r"; ?[\w ]{1,30}[:=]", line)) > 0
+        is_list = bracketed or re.search(r"; ?[\w ]{1,30}[:=]", line)
         for part in re.split(r";|\] ?\[", line) if is_list else [line]:
             part = re.sub(r"^([\w ]{1,30}?) ?= ?", r"\1: ", self._unowned(part.strip()))
             if not self._is_lore and (entry := split_entry(part)):
@@ -92,7 +97,7 @@ class CardProse:
         return _OWNER.sub("", marked) if _OWNER.match(marked) else part
 
     def _is_bare_list(self, text: str) -> bool:
-        short = all(len(item.split()) <= 4 for item in _items(text))
+        short = all(len(item.split()) <= 4 and len(item) <= 80 for item in _items(text))
         return short and not self._voice.has_subject(text) and not _SENTENCE_END.search(text)
 
     def _add_list(self, key: str, value: str) -> None:
@@ -100,14 +105,19 @@ class CardProse:
         if key in ("name", "character", "имя") and self._voice.mark("".join(items)) == CHARACTER:
             return
         template = next((text for keys, text in _TEMPLATES.items() if re.fullmatch(keys, key)), "")
-        if self._voice.has_subject(value) or _ABOUT_THE_PLAY.search(f"{key} {value}"):
-            self._add_prose(value if not _ABOUT_THE_PLAY.search(key) else f"{key}: {value}")
+        if _ABOUT_THE_PLAY.search(key):
+            self._leave_out("instruction", f"{key}: {value}")
+        elif self._voice.has_subject(value) or _ABOUT_THE_PLAY.search(value):
+            self._add_prose(value)
+        elif value.startswith('"') and any(map(self._voice.has_subject, items)):
+            for sentence in re.findall(r'"([^"]+)"', value):
+                self._add_prose(sentence)
         elif template and self._is_bare_list(value):
             for item in items:
-                if re.fullmatch(_TRAITS, key):
-                    self._add_fact(self._voice.trait(item))
-                else:
+                if not re.fullmatch(_TRAITS, key):
                     self._add_fact(template.format(self.spoken(item)))
+                else:
+                    self._add_fact(self._voice.trait(item) or f"My personality: {item}.")
         elif len(value) <= 200 and not _SENTENCE_END.search(value):
             self._builder.add_entry(key, self.spoken(", ".join(items) if '"' in value else value))
         else:
@@ -117,9 +127,11 @@ class CardProse:
         facts: list[str] = []
         for sentence in _SENTENCE_END.split(text):
             if _ABOUT_THE_PLAY.search(sentence):
-                self.left_out.append(f"The instruction {excerpt(self._as_written(sentence))}")
+                self._leave_out("instruction", sentence)
+            elif len(sentence) > limits.MAX_FACT_LENGTH:
+                self._leave_out("overlong sentence", sentence)
             elif "{{" in sentence:
-                self.left_out.append(f"The macro in {excerpt(self._as_written(sentence))}")
+                self._leave_out("macro in", sentence)
             elif re.search(rf"[\w{CHARACTER}]", sentence):
                 fact = self._voice.retell(sentence).replace(CHARACTER, self._name)
                 # "She lives in Oslo" means nothing apart from the sentence that says who she is.
@@ -130,19 +142,15 @@ class CardProse:
             self._add_fact(fact)
 
     def _add_fact(self, fact: str) -> None:
+        fact = fact.replace(CHARACTER, self._name).replace(USER, "you")
         if len(fact) > limits.MAX_FACT_LENGTH:
-            self.left_out.append(f"The overlong sentence {excerpt(fact)}")
+            self._leave_out("overlong sentence", fact)
         else:
-            self._builder.add_fact(fact.replace(CHARACTER, self._name))
+            self._builder.add_fact(fact)
 
-    def _as_written(self, sentence: str) -> str:
-        return sentence.replace(CHARACTER, self._name).replace(USER, "{{user}}")
-
-
-def _expand(text: str) -> str:
-    text = re.sub(r"\{\{ ?char ?\}\}|<bot>|<char>", CHARACTER, text, flags=re.IGNORECASE)
-    text = re.sub(r"\{\{ ?user ?\}\}|<user>", USER, text, flags=re.IGNORECASE)
-    return re.sub(r"\{\{//[^{}]*\}\}", "", text)
+    def _leave_out(self, what: str, text: str) -> None:
+        as_written = text.replace(CHARACTER, self._name).replace(USER, "{{user}}")
+        self.left_out.append(f"The {what} {excerpt(as_written)}")
 
 
 def _items(value: str) -> list[str]:

@@ -63,6 +63,11 @@ def excerpt(text: str) -> str:
     return f"“{textwrap.shorten(text[:200], 60, placeholder='…').lstrip('…') or text[:60]}”"
 
 
+def check_persona_count(count: int) -> None:
+    if count > limits.MAX_PERSONAS:
+        raise PersonaError(f"The file has more than {limits.MAX_PERSONAS:,} personas.")
+
+
 def language_code(language: str) -> str | None:
     """The code for "ru", "ru-RU", "Russian" or "русский"."""
     return _languages().get(re.sub(r"(?<=^..)[-_]\w+$", "", tidy(language).lower()))
@@ -70,7 +75,7 @@ def language_code(language: str) -> str | None:
 
 @cache
 def _languages() -> dict[str, str]:
-    codes = {}
+    codes: dict[str, str] = {}
     for locale in ("en", "ru"):
         for code, name in Locale(locale).languages.items():
             if len(code) == 2:

@@ -10,6 +10,7 @@ from bot.personas.sheet import (
     Imported,
     PersonaError,
     SheetBuilder,
+    check_persona_count,
     excerpt,
     field_named,
     tidy,
@@ -19,6 +20,7 @@ from bot.personas.text import add_line, read_text, split_lines
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 30
+_TOO_MANY_CELLS = f"The table has more than {limits.MAX_ITEMS:,} cells."
 _PAIR_COLUMNS = {
     **dict.fromkeys(("key", "field", "attribute", "ключ", "поле"), "key"),
     **dict.fromkeys(("value", "значение"), "value"),
@@ -30,12 +32,13 @@ Row = list[str]
 
 
 def read_table(name: str, text: str) -> Imported:
-    if sum(map(text.count, _DELIMITERS + "\n")) > 5 * limits.MAX_ITEMS:
-        raise PersonaError(f"The table has more than {limits.MAX_ITEMS:,} cells.")
+    # Counted roughly first, so that millions of empty cells are never built.
+    if sum(map(text.count, _DELIMITERS + "\r\n")) > 5 * limits.MAX_ITEMS:
+        raise PersonaError(_TOO_MANY_CELLS)
     delimiter, start = _find_header(text)
     rows = _rows(text, delimiter)
     if sum(map(len, rows)) > limits.MAX_ITEMS:
-        raise PersonaError(f"The table has more than {limits.MAX_ITEMS:,} cells.")
+        raise PersonaError(_TOO_MANY_CELLS)
     if start is None:
         return _without_header(name, text, rows)
     titles = [tidy(" ".join(row)) for row in rows[:start] if row]
@@ -53,7 +56,7 @@ def read_table(name: str, text: str) -> Imported:
         if not row or [tidy_key(cell) for cell in row] == header:
             continue
         if len(header) == 1:
-            row = [delimiter.join(row)]
+            row = [f"{delimiter} ".join(row)]
         if len(row) > len(header):
             raise PersonaError(
                 f"Row {number} has {len(row)} cells but the header has {len(header)}. "
@@ -67,8 +70,7 @@ def read_table(name: str, text: str) -> Imported:
             name_in_row = name = stated or name
         builder = builders.setdefault(name_in_row.casefold(), SheetBuilder(name_in_row))
         _add_row(builder, header, columns, row)
-        if len(builders) > limits.MAX_PERSONAS:
-            raise PersonaError(f"The file has more than {limits.MAX_PERSONAS:,} personas.")
+        check_persona_count(len(builders))
     return Imported([builder.build() for builder in builders.values()], left_out)
 
 

@@ -20,7 +20,7 @@ _SPEAKER = re.compile(
     r"\b(i|my|me|mine|we|our|я|мне|меня|мной|мо[йяёеию]|мое[йм]|моего|моих|мы|нас|наш[аеи]?)\b",
     re.IGNORECASE,
 )
-_DECORATION = re.compile(r"#+ .*|[-=_*#~•;, ]+")
+_DECORATION = re.compile(r"#+ .*|[-=_*#~•;, ]+|```\w*")
 _TITLE = re.compile(r"\b(persona|character|profile|facts|персона|персонаж|анкета|факты)\b", re.I)
 
 
@@ -33,12 +33,26 @@ def read_text(name: str, text: str) -> Imported:
     builder = SheetBuilder(name)
     lines = [line for line in map(tidy, split_lines(text)) if line]
     left_out = []
+    label = ""
     for index, line in enumerate(lines):
-        if _is_heading(line) or (index == 0 and len(lines) > 1 and _is_title(line, builder.name)):
+        item = without_bullet(line)
+        if _is_label(item):
+            label = item.rstrip(": ")
+            following = without_bullet(lines[index + 1]) if index + 1 < len(lines) else ""
+            if not (field_named(label) or _is_list_item(following)):
+                left_out.append(f"The heading {excerpt(line)}")
+        elif _DECORATION.fullmatch(line) or (index == 0 and _is_title(lines, builder.name)):
+            label = ""
             if re.search(r"\w", line):
                 left_out.append(f"The heading {excerpt(line)}")
+        elif field_named(label) in ("greeting", "language", "name"):
+            add_line(builder, f"{label}: {item}")
+            label = ""
+        elif label and not field_named(label) and _is_list_item(item):
+            builder.add_entry(label, item)
         else:
             add_line(builder, line)
+            label = ""
     return Imported([builder.build()], left_out)
 
 
@@ -104,15 +118,22 @@ def write_persona(sheet: PersonaSheet) -> str:
 
 
 def _is_verbatim(line: str) -> bool:
-    return without_bullet(line) == line and not _is_heading(line)
+    return without_bullet(line) == line and not (_is_label(line) or _DECORATION.fullmatch(line))
 
 
-def _is_heading(line: str) -> bool:
-    is_label = line.endswith(":") and (len(line.split()) <= 3 and not _SPEAKER.search(line))
-    return is_label or bool(_DECORATION.fullmatch(line))
+def _is_label(line: str) -> bool:
+    return line.endswith(":") and len(line.split()) <= 3 and not _SPEAKER.search(line)
 
 
-def _is_title(line: str, name: str) -> bool:
+def _is_list_item(line: str) -> bool:
+    """Whether a line such as `green tea` needs the label above it to mean anything."""
+    return 0 < len(line.split()) <= 4 and ":" not in line and not _SPEAKER.search(line)
+
+
+def _is_title(lines: list[str], name: str) -> bool:
+    line = lines[0]
+    if len(lines) == 1:
+        return False
     if line.casefold() == name.casefold():
         return True
     is_statement = _SPEAKER.search(line) or split_entry(without_bullet(line)) or line[-1] in ".!"
