@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,10 @@ SHIPPED = Path(__file__).parent / "weights"
 SETTINGS = "model.json"
 
 
+@cache
 def device() -> torch.device:
+    # cuDNN's attention plans anew for each sequence length, and lengths here always vary.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
