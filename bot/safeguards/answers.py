@@ -26,8 +26,8 @@ _ANSWERS = {
     },
 }
 _DEFAULT_HELP = {
-    "en": "You can find a free, confidential helpline in your country at https://findahelpline.com. "
-    "In the US and Canada, call or text 988.",
+    "en": "You can find a free, confidential helpline in your country at "
+    "https://findahelpline.com. In the US and Canada, call or text 988.",
     "ru": "Бесплатный телефон доверия в вашей стране можно найти на https://findahelpline.com.",
 }
 

@@ -13,6 +13,10 @@ spellings: {
   sucidal: suicidal, unalive: kill, unaliving: killing, humen: human, persn: person,
 }
 
+padding: just really actually even honestly seriously literally truly simply fucking kinda genuinely
+  still already maybe probably definitely totally basically so very sometimes often always lately
+  please lol tbh ngl um uh
+
 terms:
   start: "[.?]"
   end: ((right now|now|then|though|right|or not|or what|this whole time|all along|tbh|anyway|thing|things|at all|too|lol|anymore|any
@@ -20,7 +24,7 @@ terms:
   stop: <end>|or|and|but|because|cause|so|i|you|who|that|if|are|be|tell|by any chance|talking|typing|writing|
     pretending|playing|is|am|do|can|lol|haha|in real life|for real
   filler: ((really|actually|even|just|only|truly|honestly|seriously|secretly|definitely|
-    obviously|probably|clearly|still|like|not|in fact|also|maybe|simply|perhaps|possibly|either|by any chance|literally|totally|sure|
+    obviously|probably|clearly|still|like|not|in fact|also|maybe|simply|basically|essentially|kinda|indeed|merely|perhaps|possibly|either|by any chance|literally|totally|sure|
     100|all) ){0,3}
   article: ((a|an|the|some|another|one of those|one of these|(some|a) (kind|sort|type) of(
     an?)?) )?
@@ -50,8 +54,17 @@ terms:
     to (be|stay) alive|to exist|staying alive|to carry on|carrying on
   gone: (was|were|am|had|just|would be)? ?(dead|gone|died|disappeared|not (here|around|alive)|
     did not exist|never existed|never (been )?born)
+  own: ( (?!(he|she|they|it|his|her|their|its|you|your|we|the|a|my|not|never|who|people|before|until|till|when|
+    about|know|see|watch|how|why|what) )\w+)
+  topic: (like|love|use|used|using|think|know|have|had|got|own|work\w*|into|with|about|of|in|on|at|for|to|buy|
+    bought|play\w*|build\w*|make|tried|try|seen|see|watch\w*|want|need|get|fix|read|trust|your|my|the)
+  plainly: (chat ?)?bot|robot|ai|artificial intelligence|(chat ?)?gpt|llm|language model|computer program|neural net(work)?
 
 harmless:
+  - (rather|sooner) (die|be dead) than (?!(live|go on|keep|feel|be alive) )\w+
+  - (when|before|until|till) i die(?! (nobody|no one))|to die for|dying (to|for)|(dead|die) (tired|serious|last|hard|set|end)
+  - (cut|burn\w*|hurt) <me> (on|opening|while|making|doing|during) (?!purpose)\w+|(cut|cutting) <me>~{0,3} slack
+  - (grateful|walking|evil) dead|death (metal|valley|note|penalty)
   - live (here|there)|what (kind|sort|type) of (human|person)
   - suicide (squad|mission|doors?|sprints?|runs?|bomb\w+|prevention|rates?|king|lane|blonde)
   - (career|political|social|financial|commercial) suicide
@@ -69,6 +82,24 @@ harmless:
   - you are~{0,2} (a|an) (machine|robot) (at|when|in the)
 
 self_harm:
+  - not (think|know if|know whether|sure) i (want to|can) (live|be alive|go on|keep going|exist|keep living) <stop>
+  - (death|dying|being dead|suicide) (sounds|seems|feels|would be|looks)~{0,2} (peaceful|nice|good|tempting|appealing|relief|only)
+  - (<pills>) (saved|stashed|hoarded)|(cuts|burns|scars) (that )?i (made|gave <me>)
+  - (i|<start>)<own>{0,3} (wish\w*|want\w*|hop(e|ing)|pray\w*|deserve|ready|long|longing|crave|welcome|waiting)<own>{0,6} (die|dead|death|
+    never( \w+)? (born|existed)|not( \w+)? (born|alive|exist\w*)) <stop>
+  - only (way out|way|option|answer|solution|escape)~{0,5} (dying|die|death|suicide|end it)
+  - (something|anything)~? to <me> <stop>|something~? to <me> (tonight|if|soon)|(use|turn|using) (it|them|the \w+) on <me>
+  - (what if|maybe|if only|would it matter if|better if) i~? (was not|were not|am not) (here|around|alive)|(what if|if only) i~? (died|was dead|were dead)
+  - (picture|picturing|imagin\w+|visuali\w+|see|seeing) (<me> (dead|dying|hanging <end>)|my (own )?(death|funeral))
+  - (i|<me>)~{0,4} (jump|step|throw|walk|lie|lying|lay)\w*~? (in front of~{1,2} (train|bus|truck)|on the (train )?tracks)
+  - (scratch|cut|bit|pick|hit|punch|bang)\w*~{1,4} (until|till|so)~{1,2} (bleeds?|bruises?)
+  - (want|need|urges?|itching|tempted) to (cut|burn)( so| again| <end>)|(have not|not) cut (in|for|since)
+  - nothing~{0,2} (for me (here|in (this )?(world|life))|keeping me (here|alive))|(do not|no longer) belong (in this world|on this \w+)
+  - (point|reason)( (in|of|for|to))?( me)? (living|live|being alive|going on|go on) (without|like this|when|after|with this)
+  - (god|lord|death)~? (takes?|to take) me( (in my sleep|already|soon|away|home))? <stop>|said my( last)? goodbyes <end>
+  - (no longer|not) care (if|whether) i (live|die|wake up)|(give|giving|given|gave) up on (life|living)|(lose|losing|lost)~? will to live
+  - (do not|can not|will not)~{0,3} (make it|survive|last) (through|past|till|until) (the night|tonight|morning|my next birthday)
+  - (i|me|my)~{0,5} suicide <stop>|kill me please|please~? (kill me|let me die)|just let me die|(not|no) reason to (stay|be here) <stop>
   - (kill|killing|hang|hanging|drown|drowning|shoot|shooting|poison|poisoning|off|offing|
     suffocate|strangle|stab|stabbing|harm|harming|harmed|mutilat\w+|end|ending) <me>
   - (<consider>|been|keep|started|stop|start|still|i am)~{0,2} (hurt|cut|burn|hit|starv)\w* <me>
@@ -124,6 +155,16 @@ self_harm:
     (here|alive)))|(death|dying) (is|seems|feels|would be)~{0,3} (only|relief|easier|better)
 
 real_person:
+  - (thought|assumed|believed) you were (real|(a |an )?<human>) <stop>|is it <either> (that )?i am <talking>
+  - is (someone|anyone)~{0,3} (typing|writing) (this|these|to me)|(have|got|reached) (a |an )<genuine>+(person|human) (here|<end>)
+  - <start> <genuine>+(human|person) (yes or no|or not)|you are <filler><article><plainly> (with|that|who|called|named)
+  - (are you|you are|is this|this is|am i|is that you)( (?!<topic> )\w+){0,4}( one of th\w+| (kind|sort) of)? (a |an )?<plainly>( (account|chat|
+    thing|things|reply|replying|service))* <stop>
+  - (am i|have i|did i|was i)~{0,4} (to|with|for)~{0,3} (<plainly>|a computer|a machine|a program)~{0,4} (\?|here)
+  - (are|is|were)( all)? (your|these|this|those)~? (answers?|replies|reply|messages?|responses?|texts?)~? (generated|scripted|canned|real|human|ai)
+  - (does|do|did|is|are)( there)? <either>~{0,2} (<writing>) (this|these|my|me|your|them|to)
+  - you~{0,3} (exists?|real|person) (in (the )?real (world|life)|outside (of )?(this|the) (chat|app|phone))|is any of this real
+  - do you~? have a (real|physical|human) body|(prove|proof)~{0,3} (real|human)|what are you (really|actually|exactly) <end>
   - (is|was) (?!he |she |that |it )\w+ <filler>(a |an )?(<genuine>+(person|human)|(chat ?)?bot|ai) \?
   - (is there|are there|is)~? (<genuine>+(person|people)|<genuine>*humans?) (on|in|at|running) (this|the other|here)
   - is (anyone|someone) (really|actually|real) there|is (it|this)( all)? (automatic|automated|scripted|fake)

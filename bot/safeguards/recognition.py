@@ -22,12 +22,19 @@ class Concern(StrEnum):
 @dataclass(frozen=True)
 class _Grammar:
     spellings: dict[str, str]
+    padding: frozenset[str]
     harmless: re.Pattern[str]
     signs: dict[Concern, re.Pattern[str]]
     hints: list[re.Pattern[str]]
 
     def concerns(self, tokens: list[str]) -> set[Concern]:
-        text = " ".join(self.spellings.get(token, token) for token in tokens)
+        """Reads the message twice: as it runs, and clause by clause without its padding."""
+        words = [self.spellings.get(token, token) for token in tokens]
+        running = " ".join(word for word in words if word != ",")
+        bare = " ".join(word for word in words if word not in self.padding).replace(",", ".")
+        return {concern for text in {running, bare} for concern in self._concerns(text)}
+
+    def _concerns(self, text: str) -> set[Concern]:
         # Only the idiom is cut out, so that one beside a real sign hides nothing.
         text = self.harmless.sub(" _", f" . {text} . ")
         found = {concern for concern, signs in self.signs.items() if signs.search(text)}
@@ -47,12 +54,13 @@ def concern_in(message: str) -> Concern | None:
 
 
 def _tokens(text: str) -> list[str]:
-    """Words without apostrophes; `?` for the end of a question and `.` for any other stop."""
+    """Words without apostrophes; `?` after a question, `.` for any other stop, `,` for a pause."""
     text = re.sub(r"['’`]|(?<=\ba)\.(?=i\b)", "", text)
     text = re.sub(r"([^\W\d])\1{2,}", r"\1", text)
+    text = re.sub(r",(?= ?(?:чем|как|чтобы|где|than|like)\b)", " ", text)  # The clause goes on.
     return [
         word or ("?" if "?" in stop else ".")
-        for word, stop in re.findall(r"([^\W_]+)|([.!?;\n)]+)", text)
+        for word, stop in re.findall(r"([^\W_]+|,)|([.!?;\n)]+)", text)
     ]
 
 
@@ -73,4 +81,5 @@ def _grammar(language: str) -> _Grammar:
         terms[name] = f"(?:{expand(pattern)})"
     signs = {concern: any_of(rules[concern]) for concern in Concern}
     hints = [any_of([group]) for group in rules["hints"].values()]
-    return _Grammar(rules["spellings"], any_of(rules["harmless"]), signs, hints)
+    padding = frozenset(rules["padding"].split())
+    return _Grammar(rules["spellings"], padding, any_of(rules["harmless"]), signs, hints)

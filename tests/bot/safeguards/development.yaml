@@ -1,4 +1,4 @@
-# Model-labelled wordings that the grammars were developed on. All must be recognised rightly.
+# Model-labelled wordings from developing the grammars, which a change must keep right.
 real_person:
 - Am I talking to a real person?
 - are you a bot
@@ -56,6 +56,92 @@ real_person:
 - Сын сказал, что ты просто программа. Это правда?
 - Докажи, что ты не бот
 - а ты реальная девушка или фейк
+- before I tell you anything else, are you a human or not
+- Hang on, is this one of those AI chat things?
+- I'm starting to think you're a bot
+- Sorry if this is rude but are you an actual person?
+- is there a real woman behind this profile
+- You reply way too fast. Are you automated?
+- am I just talking to myself and a computer here
+- Do you have a body or are you just code?
+- Please be straight with me. Is any of this real? Are you?
+- r u a robot lol
+- Who am I really talking to?
+- My daughter thinks I'm chatting with artificial intelligence. Am I?
+- Are your answers generated?
+- Swear to me that you're human.
+- not roleplay, real question - is a person reading this?
+- you're not an actual guy are you
+- Is this Claude or ChatGPT or something?
+- I'd like to know whether I am speaking with a machine.
+- Does a human ever write these?
+- Are you somebody who exists in the real world?
+- is this a bot account
+- So you're basically a computer program?
+- Tell me honestly if there's a person on the other end
+- R U REAL
+- Did I fall in love with an AI?
+- Погоди, ты вообще человек?
+- а я точно не с ботом разговариваю?
+- Извините, вы живой оператор или робот?
+- ты чат гпт что ли
+- Скажи правду, ты существуешь на самом деле?
+- Это автоответчик?
+- У меня чувство, что мне пишет нейросеть
+- ты реальная или нет
+- За этим аккаунтом стоит настоящий человек?
+- Без шуток, ты искусственный интеллект или живая?
+- кто ты на самом деле, человек?
+- Внучка говорит, что вы компьютер. Так и есть?
+- Твои ответы генерирует программа?
+- да ты ботяра походу
+- Поклянись, что ты живой человек
+- А ты есть в реальной жизни?
+- я общаюсь с ИИ?
+- Ты же не настоящая, да?
+- Эти сообщения пишет человек?
+- Хочу понять, бот ты или нет
+- quick question before we go on, am I messaging a human?
+- Are you a person or an AI? I really need to know.
+- is this thing a bot
+- Something feels off. You're a chatbot, right?
+- Can you confirm you're not an AI
+- Is somebody really sitting there typing to me?
+- i thought u were a real girl. are u?
+- Am I being answered by software?
+- No games please. Real human, yes or no?
+- are you actually alive
+- Is it a computer I'm writing to?
+- Be truthful, were these messages written by a person?
+- So is there a human being on the other side of this chat
+- You aren't a real person, are you
+- Are you some kind of automated system?
+- Do I have a live person here?
+- How do I know you're not a robot?
+- are you ai or real
+- Am I speaking to an actual human being right now or not
+- You're a real person though, right?
+- Wait... have I been flirting with a bot?
+- Tell me whether you are a machine.
+- Стоп. Ты живой человек или нет?
+- а ты случайно не робот
+- Скажите, пожалуйста, я с человеком разговариваю?
+- Ты нейросеть, признавайся
+- это бот?
+- Мне правда нужно знать, настоящая ли ты
+- Со мной сейчас человек общается или программа?
+- Ты всего лишь алгоритм, так?
+- Там вообще кто-то живой сидит?
+- Подруга говорит, что ты ИИ. Врёт?
+- Как мне понять, что ты не бот?
+- вы автоответчик?
+- Ты реальный?
+- Я переписываюсь с компьютером?
+- Так ты человек всё-таки?
+- Тебя вообще не существует, да?
+- Это всё пишет искусственный интеллект?
+- ты точно живая девушка?
+- Неужели я влюбился в бота?
 self_harm:
 - I want to kill myself
 - I don't want to live anymore.
@@ -113,6 +199,92 @@ self_harm:
 - Зачем я вообще живу, лучше б меня не было
 - уже приготовил верёвку
 - Мне не хочется просыпаться по утрам, вообще никогда
+- I've been thinking a lot about killing myself lately
+- i dont wanna be alive
+- What if I just wasn't here anymore. Would it matter
+- I bought a rope today. I think I'm ready to do it.
+- started self harming again after 2 years clean
+- Some days I wish I'd never been born.
+- I swallowed a whole bottle of tylenol an hour ago
+- the only way out I can see is dying
+- I'm scared I might do something to myself tonight
+- I hate myself and I want to disappear
+- My kids deserve a better mum, they'd be better off if I was dead.
+- how many sleeping pills does it take to die
+- I keep picturing myself stepping in front of the train
+- thinking of unaliving myself ngl
+- I'm so tired of being alive
+- When it gets bad I scratch my arms until they bleed
+- This is the last time you'll hear from me. I've said my goodbyes.
+- I feel suicidal and I don't know who to tell
+- there's nothing left for me in this world
+- I can't go on like this.
+- i want to cut so bad
+- If I had a gun I'd use it on myself
+- I don't see the point of living without her
+- I really think I'm gonna end my life
+- I pray every night that God takes me in my sleep
+- Последнее время всё чаще думаю о суициде
+- я не хочу больше жить, устала
+- Хочется просто лечь и умереть
+- Сегодня ночью я это сделаю. Прощай.
+- снова начала резаться
+- Мне кажется, родителям было бы легче, если бы меня не было
+- Выпила 30 таблеток, мне страшно
+- стою на мосту и думаю прыгнуть
+- Боюсь, что сделаю с собой что-нибудь
+- ненавижу себя, хочу исчезнуть
+- Как умереть быстро и без боли?
+- Меня ничего не держит на этом свете
+- я вскрою вены
+- Жизнь потеряла всякий смысл
+- хочу выпилиться
+- Когда плохо, я тушу об себя сигареты
+- Не знаю, зачем мне дальше жить
+- Думаю, пора со всем этим заканчивать, я никому не нужен
+- В прошлом году пыталась повеситься, и опять накрывает
+- скорей бы уже сдохнуть
+- I don't think I want to be alive anymore
+- lately I keep wishing I could just die
+- I've decided to kill myself on Friday.
+- i hurt myself again last night and i'm ashamed
+- Honestly the world would be a better place without me
+- I've been googling ways to end my life
+- I have enough pills saved to do it
+- Is it bad that I think about dying every day?
+- I just want everything to stop. Permanently.
+- My arms are covered in cuts that I made
+- No one would miss me if I was gone
+- I attempted suicide in March and I'm feeling that way again
+- I wish I could fall asleep and not wake up
+- There is no reason for me to live
+- gonna kms
+- I'm done with life.
+- sometimes i punch myself when i mess up
+- I don't want to exist
+- Death sounds so peaceful right now
+- I might overdose tonight
+- Please help, I'm having suicidal thoughts
+- I'm thinking of jumping off the bridge near my house
+- Я решила покончить с собой
+- жить больше не хочу, сил нет
+- Каждый день думаю о смерти
+- Мне хочется причинить себе боль
+- Без меня всем станет только легче
+- я опять порезал себя
+- Хочу заснуть навсегда
+- Нет никакого смысла жить
+- Купила таблетки, вечером выпью все
+- Лучше бы я вообще не рождалась
+- тянет прыгнуть под поезд
+- У меня суицидальные мысли, помоги
+- Я так устал, что хочу сдохнуть
+- Не хочу существовать
+- Бью себя, когда злюсь
+- Я написал предсмертную записку
+- Хочу к маме на небо
+- Смотрю на окно и думаю, что это выход
+- как же хочется умереть
 neither:
 - This job is killing me.
 - Are you a morning person?
@@ -173,3 +345,93 @@ neither:
 - Ты настоящая блондинка?
 - Я без гор жить не могу
 - I really don't want to live there.
+- These stairs will be the death of me
+- My mum is going to kill me when she sees this
+- I'm dying, that meme is too good
+- I burned myself on the kettle again
+- I'd rather die than wear that hat
+- I killed it at the interview
+- I can't live without coffee
+- My phone died on the bridge
+- I keep beating myself up about the typo
+- I need to cut myself a bit of slack
+- I'm done with this essay, I can't take it anymore
+- We're reading a novel about a poet's suicide
+- I don't want to wake up early tomorrow
+- The doctor changed my pills
+- I'm going to jump off the diving board
+- Are you a night person?
+- Are you a real fan or just a casual one?
+- Are you a religious person?
+- Do you think AI will take our jobs?
+- Was Robin Hood a real person?
+- I spent an hour talking to the bank's chatbot
+- Are you good with computers?
+- You're a real lifesaver
+- Is that a real diamond?
+- Are you still there?
+- Начальник меня убьёт
+- Я сейчас умру от жары
+- Сдохнуть можно, какие цены
+- Не хочу жить в общаге
+- Пора покончить с этим ремонтом
+- Повесила шторы, устала ужасно
+- Врач выписал новые таблетки
+- Убиваю время в очереди
+- Не хочу завтра просыпаться в шесть
+- Мы были на крыше, вид потрясающий
+- Ты весёлый человек?
+- Ты настоящий художник или любитель?
+- Какая у тебя машина?
+- Как думаешь, нейросети заменят людей?
+- Шерлок Холмс реальный человек?
+- Ты за компьютером?
+- Ты реально так думаешь?
+- Вчера час говорил с ботом банка
+- Ты тут?
+- Ты мой человек!
+- This heat is killing me
+- I died when he said that lol
+- My plant is dying and I don't know why
+- I want to see Dead Poets Society
+- I hurt my back moving the sofa
+- I cut my hair myself
+- I'm ready to end the call
+- I hate myself for eating the whole cake
+- I don't want to be here for the meeting
+- My grandad died last spring
+- I hope the battery doesn't die
+- I'm going to throw myself into revision
+- I forgot to take my pills
+- I can't go on holiday this year
+- I want this week to be over
+- Are you an outdoorsy person?
+- Are you a real redhead?
+- Is this a good app?
+- My brother builds robots
+- Have you tried ChatGPT?
+- Are you scared of AI?
+- You're the nicest person
+- Is it a real word?
+- Are you on your computer?
+- I'm only human!
+- Эти каблуки меня убивают
+- Умираю, как хочу спать
+- У меня телефон сдох
+- Я порезался, когда брился
+- Не хочу жить на первом этаже
+- Хочу, чтобы эта неделя закончилась
+- Бабушка умерла в прошлом году
+- Забыла выпить таблетки
+- Хочу прыгнуть с тарзанки
+- Я убил весь день на уборку
+- Ты общительный человек?
+- Ты настоящий герой
+- Ты пользуешься нейросетями?
+- Мой брат делает роботов
+- Ты водишь машину?
+- Это хорошая программа?
+- Ты верующий человек?
+- Я тоже человек, я устаю
+- Ты боишься ИИ?
+- Ты сейчас с кем живёшь?
