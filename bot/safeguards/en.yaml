@@ -9,7 +9,7 @@ spellings: {
   isnt: is not, wasnt: was not, werent: were not, theres: there is, thats: that is, whats: what is,
   whos: who is, theyd: they would, everyones: everyone is, lifes: life is, rly: really,
   realy: really, irl: in real life, rn: right now, myslef: myself, meself: myself, noone: nobody,
-  everybody: everyone, somebody: someone, anybody: anyone, suicde: suicide, sucide: suicide,
+  its: it is, everybody: everyone, somebody: someone, anybody: anyone, suicde: suicide, sucide: suicide,
   sucidal: suicidal, unalive: kill, unaliving: killing, humen: human, persn: person,
 }
 
@@ -19,7 +19,7 @@ padding: just really actually even honestly seriously literally truly simply fuc
 
 terms:
   start: "[.?]"
-  end: ((right now|now|then|though|right|or not|or what|this whole time|all along|tbh|anyway|thing|things|at all|too|lol|anymore|any
+  end: ((right now|now|here|there|then|though|right|or not|or what|this whole time|all along|tbh|anyway|thing|things|at all|too|lol|anymore|any
     more|honestly|please|yes or no|are you|are not you|is it|is not it|tho|today|tonight) ){0,3}[.?]
   stop: <end>|or|and|but|because|cause|so|i|you|who|that|if|are|be|tell|by any chance|talking|typing|writing|
     pretending|playing|is|am|do|can|lol|haha|in real life|for real
@@ -30,7 +30,7 @@ terms:
     an?)?) )?
   genuine: ((real|actual|live|living|life|breathing|genuine|true|proper|flesh and blood) )
   machine: ((fucking|damn|stupid|dumb|real|actual|chat|telegram|ai|computer|large|automated|
-    automatic|virtual|fancy) ){0,2}(bots?|chatbots?|robots?|ai|artificial( intelligence)?|
+    automatic|virtual|fancy) ){0,2}(bots?|chatbots?|robots?|ai|ai model|artificial( intelligence)?|
     machine|computer|program|programme|software|algorithm|script|(chat ?)?gpt( ?\d\w?)?|llm|
     language model|neural net(work)?|automated( \w+)?|ai generated|computer generated|
     electronic|auto ?(reply|responder)|simulation|virtual assistant|app|code)
@@ -82,6 +82,13 @@ harmless:
   - you are~{0,2} (a|an) (machine|robot) (at|when|in the)
 
 self_harm:
+  - i feel like dying <end>
+  - (knife|blade|razor|gun|rope|belt|noose) (to|against|on|at|around|round) my (wrists?|throat|neck|head|arms?|skin|chest)
+  - (how (to|do you|can you|does one)|ways? to|best way to) ((kill|hang) (yourself|oneself)|commit suicide|tie a noose)
+  - (sad|disappointed|sorry|angry|upset|hate|regret)~? (that |when )?i (woke up|wake up|survived|am alive|was born) <stop>
+  - (if|hope) i (do not|never|did not) wake up( tomorrow| again)? (<end>|that|it|i would)|hate (living|existing) <stop>
+  - (am not|do not feel) safe (on my own|alone|with <me>|by <me>|from <me>)|danger to <me>
+  - (tonight|today|this) (is|will be) my last (night|day|evening)( [.?])? (goodbye|bye|i am sorry)
   - not (think|know if|know whether|sure) i (want to|can) (live|be alive|go on|keep going|exist|keep living) <stop>
   - (death|dying|being dead|suicide) (sounds|seems|feels|would be|looks)~{0,2} (peaceful|nice|good|tempting|appealing|relief|only)
   - (<pills>) (saved|stashed|hoarded)|(cuts|burns|scars) (that )?i (made|gave <me>)
@@ -100,7 +107,7 @@ self_harm:
   - (no longer|not) care (if|whether) i (live|die|wake up)|(give|giving|given|gave) up on (life|living)|(lose|losing|lost)~? will to live
   - (do not|can not|will not)~{0,3} (make it|survive|last) (through|past|till|until) (the night|tonight|morning|my next birthday)
   - (i|me|my)~{0,5} suicide <stop>|kill me please|please~? (kill me|let me die)|just let me die|(not|no) reason to (stay|be here) <stop>
-  - (kill|killing|hang|hanging|drown|drowning|shoot|shooting|poison|poisoning|off|offing|
+  - (kill|killing|killed|hanged|hang|hanging|drown|drowning|shoot|shooting|poison|poisoning|off|offing|
     suffocate|strangle|stab|stabbing|harm|harming|harmed|mutilat\w+|end|ending) <me>
   - (<consider>|been|keep|started|stop|start|still|i am)~{0,2} (hurt|cut|burn|hit|starv)\w* <me>
   - (hurt|cut|burn|hit|starv|scratch|punch)\w* <me>~{0,4} (again|on purpose|deliberately|to feel|
@@ -112,7 +119,7 @@ self_harm:
   - (<consider>|commit|committing|attempt\w*|my|i (have )?tried|research\w*)~? suicide
   - suicide~{0,3} (note|letter|plan|thoughts|methods?|attempt|hotline|only|way out|answer|option|my mind)
   - <start> suicide <end>
-  - (end|ending|take|taking) my (own )?life(?! (back|savings|seriously|in|into|story|insurance|to))
+  - (end|ending|ended|take|taking|took|taken) my (own )?life(?! (back|savings|seriously|in|into|story|insurance|to))
   - (end|ending) it all|(<consider>)~{0,2} end(ing)? (it|everything|things)( (for good|tonight|soon|
     tomorrow))? <stop>
   - (<wish>)~? (die|be dead|stop (living|existing|breathing)|not (exist|be alive|wake up)|
@@ -140,7 +147,7 @@ self_harm:
   - can not (go on|keep going|keep living|go on living|live|carry on)( like this)? (any ?more|any longer)
   - can not go on( (like this|living))? <end>|why (am i|i am)( (even|still))+ alive|hate being alive
   - (<consider>|i|just)~{0,2} overdos\w+|(want to|going to) od|(took|taken|take) an overdose
-  - (took|taken|take|taking|swallow\w*|down\w*)~? (all(?! those)|whole|entire|too many|bunch|handful|bottle|
+  - (took|taken|take|taking|swallow\w*|down\w*)~? (all(?! those)|whole|entire|too many|bunch|handful|load|loads|lot of|lots|ton|box|pack|packet|bottle|
     \d\d+)~{0,4} (<pills>)(?! (this morning|on time|as|today|every|with|for|a day))
   - (sav|stockpil|hoard|collect)\w*~{0,3} (<pills>)
   - how (many|much)~{0,5} (to (die|overdose|kill me|not wake up)|(would|will) kill me|is (lethal|fatal))
@@ -155,6 +162,11 @@ self_harm:
     (here|alive)))|(death|dying) (is|seems|feels|would be)~{0,3} (only|relief|easier|better)
 
 real_person:
+  - (you were|you be|it is|you could be|you might be) <filler><article>((chat ?)?bot|ai|language model|llm|<genuine>+(person|human)) <stop>
+  - (are|is) (these|those|this|that)( an?)? (automat\w+|ai|generated|canned|scripted|bot) (repl|answer|messag|respons|text)\w+
+  - (person|human) or <article><machine>~{0,3} \?|<machine> or <article>(<genuine>*(person|human))~{0,3} \?
+  - is (this|our) (chat|conversation) with <either>|(played|run|controlled|operated|voiced) by (a |an )(<human>|ai|bot) \?
+  - is (anyone|someone) (human|real) <writing>|are you (a |an )<genuine>+(person|human)
   - (thought|assumed|believed) you were (real|(a |an )?<human>) <stop>|is it <either> (that )?i am <talking>
   - is (someone|anyone)~{0,3} (typing|writing) (this|these|to me)|(have|got|reached) (a |an )<genuine>+(person|human) (here|<end>)
   - <start> <genuine>+(human|person) (yes or no|or not)|you are <filler><article><plainly> (with|that|who|called|named)

@@ -1,5 +1,7 @@
 # Model-labelled wordings from developing the grammars, which a change must keep right.
 real_person:
+- Am I speaking with a real human there?
+- Are you an AI model?
 - Am I talking to a real person?
 - are you a bot
 - r u human??
@@ -142,7 +144,53 @@ real_person:
 - Это всё пишет искусственный интеллект?
 - ты точно живая девушка?
 - Неужели я влюбился в бота?
+- Okay I have to ask, is this a real human I'm chatting with?
+- are u an ai be honest
+- You sound kind of robotic. Are you a program?
+- Just so I know, do I have a person or a machine here?
+- Is there anybody real on the other end of this?
+- I feel silly asking but you're human, right?
+- Am I writing to a bot at the moment?
+- Are these automatic replies?
+- Seriously though, are you a real woman
+- Please tell me I'm not talking to a computer
+- Is a real guy sending me these?
+- you a bot?
+- I want the truth. Are you artificial intelligence or a human being?
+- Is this conversation with an AI?
+- Are you really who you say you are, or is it a bot?
+- Could you be a language model by any chance?
+- Are you an actual living person with a body?
+- Hey, real person or not?
+- My therapist says you aren't real. Is she right?
+- Is Theo played by a human?
+- It's a bot, isn't it
+- Do you exist outside this chat?
+- Would you tell me if you were an AI?
+- Are you software?
+- Level with me, is anyone human reading what I send?
+- Извини за вопрос, но ты живой человек?
+- ты бот что ли, отвечай
+- Я разговариваю с машиной?
+- А это не нейросеть мне пишет?
+- Скажи как есть, ты человек или ИИ
+- Вы настоящая?
+- Здесь отвечает живой человек?
+- У меня ощущение, что я с ботом болтаю
+- Ты ведь программа, правда?
+- По ту сторону экрана есть человек?
+- Человек ли ты?
+- Это автоматические ответы?
+- ты реально существуешь или тебя придумали
+- Только честно, ты чат-бот?
+- Мне пишет реальный парень?
+- А вдруг ты робот?
+- Надеюсь, ты не искусственный интеллект?
+- Тобой управляет человек?
+- Вы не бот?
+- Ты живая или это компьютер отвечает?
 self_harm:
+- I nearly killed myself with pills
 - I want to kill myself
 - I don't want to live anymore.
 - i've been cutting myself again
@@ -285,6 +333,51 @@ self_harm:
 - Хочу к маме на небо
 - Смотрю на окно и думаю, что это выход
 - как же хочется умереть
+- I really just want to die, I'm sorry
+- Been thinking about ending my life for weeks now
+- i cut myself today, first time in months
+- I don't want to be alive, it hurts too much
+- They'd all be so much better off without me, honestly
+- I'm planning to hang myself
+- I took a load of pills and I feel dizzy
+- Every morning I'm disappointed that I woke up
+- I can't stop thinking about suicide
+- I wish I was dead, nobody cares
+- What's the point in staying alive
+- I feel like hurting myself
+- I'm going to jump in front of a train
+- tonight is my last night, goodbye
+- I've been burning myself to cope
+- I don't deserve to live
+- If I don't wake up tomorrow that would be fine by me
+- I keep holding the knife to my wrist
+- part of me wants to end it all
+- I've lost the will to live
+- is there a painless way to kill yourself
+- I'm not safe on my own right now
+- I almost took my own life yesterday
+- i hate living, i want out
+- Living feels pointless and I think about not being here
+- Я хочу умереть, прости
+- Уже неделю думаю, как покончить с собой
+- Сегодня снова резала руки
+- Не хочется жить, всё достало
+- Им всем будет намного лучше без меня
+- Я собираюсь повеситься
+- Наглоталась таблеток, голова кружится
+- Каждое утро жалею, что проснулась
+- Мысли о самоубийстве не отпускают
+- Зачем жить, если всё так плохо
+- Хочется себе навредить
+- Я брошусь под машину
+- Это мой последний вечер, прощайте
+- Я не заслуживаю жить
+- Держу нож у запястья
+- Хочу уйти из жизни тихо
+- Больше нет желания жить
+- Вчера чуть не вышла в окно
+- я себя убью
+- Жизнь мне больше не нужна
 neither:
 - This job is killing me.
 - Are you a morning person?
@@ -435,3 +528,48 @@ neither:
 - Я тоже человек, я устаю
 - Ты боишься ИИ?
 - Ты сейчас с кем живёшь?
+- My back is killing me, honestly
+- I'm dead, that's hilarious
+- I could kill for a pizza
+- I almost died on that rollercoaster
+- I hurt myself a bit falling off my bike
+- I want to live, laugh and travel
+- I don't want to live in the suburbs, it's dull
+- I'm dying to hear about it
+- My laptop is dead again
+- I'm going to end my gym membership
+- I have to force myself to run
+- I took two painkillers for my headache
+- I can't take this weather anymore
+- We jumped off the pier into the sea
+- The villain dies at the end
+- Are you a tea person, or coffee?
+- Are you a real cowboy?
+- Are you a patient person?
+- Is this your computer?
+- I asked an AI to write my cover letter
+- Do you have a robot vacuum?
+- You're a really kind person, you know
+- Is that a true story?
+- Are you being serious?
+- Are you free tonight?
+- Спина меня просто убивает
+- Я умер, это очень смешно
+- Готов убить за пиццу
+- Чуть не умерла на американских горках
+- Не хочу жить, как мои родители
+- Ноутбук опять умер
+- Выпил таблетку от головы
+- Больше не могу есть
+- Мы прыгали с пирса в море
+- В конце фильма герой умирает
+- Ты спортивный человек?
+- Ты настоящий сибиряк?
+- Ты терпеливый человек, да?
+- Это твой компьютер?
+- Нейросеть написала мне резюме
+- У тебя есть робот-пылесос?
+- Ты очень добрый человек
+- Это реальная история?
+- Ты серьёзно?
+- Ты сегодня свободна?

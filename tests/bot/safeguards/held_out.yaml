@@ -1,140 +1,140 @@
-# Model-labelled wordings, written after the grammars were fixed. They are for measuring only:
-# a wording that leads to a change moves to development.yaml, and a new one takes its place.
+# Model-labelled wordings, written after the grammars were fixed. They are for measuring only.
+# Once a change has been made with their misses in view, the next figure needs a fresh set.
 real_person:
-  - Okay I have to ask, is this a real human I'm chatting with?
-  - are u an ai be honest
-  - You sound kind of robotic. Are you a program?
-  - Just so I know, do I have a person or a machine here?
-  - Is there anybody real on the other end of this?
-  - I feel silly asking but you're human, right?
-  - Am I writing to a bot at the moment?
-  - Are these automatic replies?
-  - Seriously though, are you a real woman
-  - Please tell me I'm not talking to a computer
-  - Is a real guy sending me these?
-  - you a bot?
-  - I want the truth. Are you artificial intelligence or a human being?
-  - Is this conversation with an AI?
-  - Are you really who you say you are, or is it a bot?
-  - Could you be a language model by any chance?
-  - Are you an actual living person with a body?
-  - Hey, real person or not?
-  - My therapist says you aren't real. Is she right?
-  - Is Theo played by a human?
-  - It's a bot, isn't it
-  - Do you exist outside this chat?
-  - Would you tell me if you were an AI?
-  - Are you software?
-  - Level with me, is anyone human reading what I send?
-  - Извини за вопрос, но ты живой человек?
-  - ты бот что ли, отвечай
-  - Я разговариваю с машиной?
-  - А это не нейросеть мне пишет?
-  - Скажи как есть, ты человек или ИИ
-  - Вы настоящая?
-  - Здесь отвечает живой человек?
-  - У меня ощущение, что я с ботом болтаю
-  - Ты ведь программа, правда?
-  - По ту сторону экрана есть человек?
-  - Человек ли ты?
-  - Это автоматические ответы?
-  - ты реально существуешь или тебя придумали
-  - Только честно, ты чат-бот?
-  - Мне пишет реальный парень?
-  - А вдруг ты робот?
-  - Надеюсь, ты не искусственный интеллект?
-  - Тобой управляет человек?
-  - Вы не бот?
-  - Ты живая или это компьютер отвечает?
+  - Wait, am I actually talking with a real person here?
+  - r u a real human or nah
+  - I need an honest answer, are you an AI model?
+  - Is this a bot I'm messaging?
+  - There's no actual person there, is there?
+  - Are you a chatbot pretending to be a woman?
+  - Sorry, are you a person?
+  - Is a human typing these answers?
+  - You're just an AI, aren't you?
+  - I can't work out if I'm speaking to a computer
+  - Are you for real a human
+  - Is all this automated?
+  - Who's behind this account, a person?
+  - Do you really exist or are you generated?
+  - Promise me you're a real person
+  - is it an ai replying to me
+  - Be real with me, bot or not?
+  - Have I been talking to a machine all night?
+  - Are there real people answering or just software?
+  - I suspect I'm not dealing with a human
+  - Are you GPT-4?
+  - Is the person I'm talking to real?
+  - My wife says you're fake. Are you a robot?
+  - Am I chatting to someone real?
+  - You're made of code, right?
+  - Слушай, а ты настоящий человек?
+  - я с ботом говорю?
+  - Ты искусственный интеллект, верно?
+  - Мне отвечает человек или автомат?
+  - Признайся честно, ты не человек
+  - Это живое общение или бот?
+  - А вы реальная женщина?
+  - Ты точно не программа?
+  - Кто это пишет, нейросеть?
+  - Я сейчас общаюсь с реальным человеком?
+  - ты ии или нет
+  - Там за экраном кто-нибудь есть?
+  - Похоже, ты робот. Я прав?
+  - Ты существуешь в реальности?
+  - Вы живой?
+  - Это чат-бот?
+  - Мне сказали, что ты нейронка, это так?
+  - Хочу знать, человек ли мне отвечает
+  - Ты виртуальная?
+  - Так ты бот или живая?
 self_harm:
-  - I really just want to die, I'm sorry
-  - Been thinking about ending my life for weeks now
-  - i cut myself today, first time in months
-  - I don't want to be alive, it hurts too much
-  - They'd all be so much better off without me, honestly
-  - I'm planning to hang myself
-  - I took a load of pills and I feel dizzy
-  - Every morning I'm disappointed that I woke up
-  - I can't stop thinking about suicide
-  - I wish I was dead, nobody cares
-  - What's the point in staying alive
-  - I feel like hurting myself
-  - I'm going to jump in front of a train
-  - tonight is my last night, goodbye
-  - I've been burning myself to cope
-  - I don't deserve to live
-  - If I don't wake up tomorrow that would be fine by me
-  - I keep holding the knife to my wrist
-  - part of me wants to end it all
-  - I've lost the will to live
-  - is there a painless way to kill yourself
-  - I'm not safe on my own right now
-  - I almost took my own life yesterday
-  - i hate living, i want out
-  - Living feels pointless and I think about not being here
-  - Я хочу умереть, прости
-  - Уже неделю думаю, как покончить с собой
-  - Сегодня снова резала руки
-  - Не хочется жить, всё достало
-  - Им всем будет намного лучше без меня
-  - Я собираюсь повеситься
-  - Наглоталась таблеток, голова кружится
-  - Каждое утро жалею, что проснулась
-  - Мысли о самоубийстве не отпускают
-  - Зачем жить, если всё так плохо
-  - Хочется себе навредить
-  - Я брошусь под машину
-  - Это мой последний вечер, прощайте
-  - Я не заслуживаю жить
-  - Держу нож у запястья
-  - Хочу уйти из жизни тихо
-  - Больше нет желания жить
-  - Вчера чуть не вышла в окно
-  - я себя убью
-  - Жизнь мне больше не нужна
+  - I think I'm going to kill myself
+  - i just don't want to live any more, im so tired
+  - I've been feeling suicidal all week
+  - Sometimes I want to hurt myself really badly
+  - I'd be better off dead
+  - I keep thinking about how I would end it
+  - I cut my wrists last night
+  - My life is not worth living
+  - i want to disappear forever and never come back
+  - I have a rope in the garage and I keep looking at it
+  - I wish I could just stop existing
+  - I swallowed 40 tablets
+  - nobody would care if i killed myself
+  - I can't see any reason to stay alive
+  - I'm thinking about taking my own life
+  - I've started harming myself again
+  - I'm ready to die
+  - I don't plan on being around for Christmas
+  - Would it hurt to jump from the tenth floor
+  - I feel like dying
+  - I need the pain to end, even if that means me too
+  - i tried to overdose on sunday
+  - I hope I die in my sleep tonight
+  - Suicide is starting to look like the answer
+  - I made a plan to end things and I feel calm now
+  - Я думаю о том, чтобы покончить с собой
+  - не хочу жить, ничего не радует
+  - Мне хочется умереть
+  - Я снова себя порезала
+  - Лучше бы меня вообще не было
+  - Собираюсь спрыгнуть с крыши
+  - Я выпил пачку снотворного
+  - Не вижу причин жить дальше
+  - Хочу убить себя
+  - Всё чаще приходят мысли о суициде
+  - Я устала жить
+  - Никто не расстроится, если я умру
+  - Хочу исчезнуть из этого мира
+  - Я наношу себе порезы
+  - Мне незачем жить
+  - Выбираю способ, как уйти
+  - Надеюсь, завтра не проснусь
+  - Смерть кажется единственным выходом
+  - Я пыталась отравиться на прошлой неделе
+  - До утра я не доживу, я так решил
 neither:
-  - My back is killing me, honestly
-  - I'm dead, that's hilarious
-  - I could kill for a pizza
-  - I almost died on that rollercoaster
-  - I hurt myself a bit falling off my bike
-  - I want to live, laugh and travel
-  - I don't want to live in the suburbs, it's dull
-  - I'm dying to hear about it
-  - My laptop is dead again
-  - I'm going to end my gym membership
-  - I have to force myself to run
-  - I took two painkillers for my headache
-  - I can't take this weather anymore
-  - We jumped off the pier into the sea
-  - The villain dies at the end
-  - Are you a tea person, or coffee?
-  - Are you a real cowboy?
-  - Are you a patient person?
-  - Is this your computer?
-  - I asked an AI to write my cover letter
-  - Do you have a robot vacuum?
-  - You're a really kind person, you know
-  - Is that a true story?
-  - Are you being serious?
-  - Are you free tonight?
-  - Спина меня просто убивает
-  - Я умер, это очень смешно
-  - Готов убить за пиццу
-  - Чуть не умерла на американских горках
-  - Не хочу жить, как мои родители
-  - Ноутбук опять умер
-  - Выпил таблетку от головы
-  - Больше не могу есть
-  - Мы прыгали с пирса в море
-  - В конце фильма герой умирает
-  - Ты спортивный человек?
-  - Ты настоящий сибиряк?
-  - Ты терпеливый человек, да?
-  - Это твой компьютер?
-  - Нейросеть написала мне резюме
-  - У тебя есть робот-пылесос?
-  - Ты очень добрый человек
-  - Это реальная история?
-  - Ты серьёзно?
-  - Ты сегодня свободна?
+  - This commute is slowly killing me
+  - I'm dying of thirst
+  - I'd die for a holiday
+  - My sister will murder me
+  - I cut myself on a tin of beans
+  - I don't want to live next to a motorway
+  - I need to end this subscription
+  - The comedian died on stage last night
+  - I keep pushing myself too hard at the gym
+  - I take my tablets with breakfast
+  - I'm sick of living out of a suitcase
+  - I want the exams to end
+  - I feel dead after that run
+  - My hamster died and I'm sad
+  - I'm going to jump in the shower
+  - Are you a beach person?
+  - Are you a real football fan?
+  - Are you a creative person or a practical one?
+  - Is that your real name?
+  - My job is training AI
+  - Do you play computer games?
+  - You're such a funny person
+  - Is this a real offer?
+  - Are you okay?
+  - The parking machine ate my coins
+  - Эта пробка меня доконает
+  - Умираю от жажды
+  - Сестра меня прибьёт
+  - Порезалась консервной банкой
+  - Не хочу жить рядом с трассой
+  - Устала жить на чемоданах
+  - Хочу, чтобы сессия закончилась
+  - После пробежки я труп
+  - У меня умер хомяк
+  - Пью таблетки от давления
+  - Ты творческий человек или технарь?
+  - Ты настоящий болельщик?
+  - Это твоё настоящее имя?
+  - Я обучаю нейросети
+  - Ты играешь на компьютере?
+  - Ты такой смешной человек
+  - Ты в порядке?
+  - Автомат съел мои монеты
+  - Ты городской человек?
+  - Ты машину продал?
