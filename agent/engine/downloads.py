@@ -1,6 +1,7 @@
 """Loading base models quietly, and from the network only when they aren't on disk."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TypeVar
 
 import huggingface_hub as hub
 from huggingface_hub.errors import RemoteEntryNotFoundError
-from huggingface_hub.utils import enable_progress_bars
+from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from agent.protocols import ModelError
 
@@ -23,19 +24,22 @@ def explained(what: str) -> Iterator[None]:
     except ModelError:
         raise
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise ModelError(f"Can't load {what}: {reason}") from error
+        raise ModelError(f"Can't load {what}: {first_line(error)}") from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def with_base(base: str, build: Callable[[], T]) -> T:
     """Runs `build`, which loads the model named `base` through transformers."""
     import transformers  # Takes seconds, and a warm start does without it.
 
-    transformers.logging.set_verbosity_error()
+    transformers.logging.set_verbosity(transformers.logging.ERROR)
     transformers.logging.disable_progress_bar()
-    hub.logging.set_verbosity_error()
+    hub.logging.set_verbosity(hub.logging.ERROR)
     enable_progress_bars()
-    with explained(base):
+    with explained(base), warnings.catch_warnings(action="ignore"):
         try:
             with _offline():
                 return build()

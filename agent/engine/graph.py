@@ -1,0 +1,172 @@
+"""Writing an ONNX graph whose linear layers multiply 8-bit integers.
+
+The runtime's own quantiser scales a whole batch by its largest value. Transformers have a few
+huge activations, which then flatten all others, and one chat's text changes another's result.
+Here each token has its own scale. Before rounding, the inputs are centred and evened out, and a
+Hadamard rotation spreads what is still huge over its neighbours. The weights carry the inverse.
+"""
+
+import math
+import mmap
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import DTypeLike, NDArray
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+MICROSOFT = "com.microsoft"
+"""The domain of the runtime's fused operators."""
+
+_INLINE_BYTES = 2**15
+_ROTATION = 64
+# Without VNNI, x86 adds two products in 16 bits. 2 x 255 x 64 fits; 2 x 255 x 127 would clip.
+_WEIGHT_LEVELS = 64
+_ACTIVATION_LEVELS = 127
+
+Value = str | Tensor | NDArray[Any] | np.generic | list[int]
+"""The name of a node's output, or a constant. An empty name leaves an optional input out."""
+
+
+class UnsupportedError(Exception):
+    """A base model of a shape for which no graph is written. It runs in torch instead."""
+
+
+class Graph:
+    def __init__(self, model: nn.Module, *sample: Tensor) -> None:
+        """`model(*sample)` shows how large each layer's inputs usually are."""
+        self._seen = _linear_inputs(model, sample)
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: dict[str, NDArray[Any]] = {}
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+        self._names = (f"v{number}" for number in count())
+
+    def input(self, name: str, dtype: DTypeLike, shape: Sequence[int | str]) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str) -> str:
+        self._outputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+        return name
+
+    def constant(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        if isinstance(value, Tensor):
+            value = value.detach().numpy()
+        name = self.name()
+        self._constants[name] = np.asarray(value, order="C")
+        return name
+
+    def op(self, kind: str, *inputs: Value, outputs: Sequence[str] = (), **settings: Any) -> str:
+        """Adds a node, and gives the name of its first output."""
+        outputs = outputs or [self.name()]
+        names = [self.constant(value) for value in inputs]
+        self._nodes.append(helper.make_node(kind, names, outputs, **settings))
+        return outputs[0]
+
+    def name(self) -> str:
+        return next(self._names)
+
+    def split(self, x: str, parts: int, axis: int) -> list[str]:
+        names = [self.name() for _ in range(parts)]
+        self.op("Split", x, outputs=names, axis=axis, num_outputs=parts)
+        return names
+
+    def lookup(self, table: Tensor, ids: str) -> str:
+        """Rows of a table. The runtime maps it from disk, so unused rows take no memory."""
+        return self.op("Cast", self.op("Gather", table.half(), ids), to=onnx.TensorProto.FLOAT)
+
+    def layer_norm(self, x: str, norm: nn.LayerNorm) -> str:
+        return self.op("LayerNormalization", x, norm.weight, norm.bias, epsilon=norm.eps)
+
+    def linear(self, x: str, *layers: nn.Linear) -> str:
+        """The outputs of `layers`, side by side, for `x` of [tokens, inputs]."""
+        weight = torch.cat([layer.weight for layer in layers])
+        centre, spread = _balance(self._seen[layers[0]], weight)
+        bias = weight @ centre
+        if layers[0].bias is not None:
+            bias += torch.cat([layer.bias for layer in layers])
+
+        outputs, inputs = weight.shape
+        rotation = _hadamard(math.gcd(inputs, _ROTATION))
+        x = self.op("Div", self.op("Sub", x, centre), spread)
+        x = self.op("MatMul", self.op("Reshape", x, [-1, len(rotation)]), rotation)
+        x = self.op("Reshape", x, [-1, inputs])
+        peak = self.op("ReduceMax", self.op("Abs", x), [1])
+        step, zero = np.float32(1 / _ACTIVATION_LEVELS), np.uint8(_ACTIVATION_LEVELS + 1)
+        x = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
+
+        weight = ((weight * spread).reshape(-1, len(rotation)) @ rotation).reshape(outputs, inputs)
+        steps = weight.abs().amax(1).clamp(min=1e-12) / _WEIGHT_LEVELS
+        levels = (weight / steps[:, None]).round().to(torch.int8).T
+        y = self.op("MatMulIntegerToFloat", x, levels, step, steps, zero, domain=MICROSOFT)
+        return self.op("Add", self.op("Mul", y, peak), bias)
+
+    def save(self, path: Path) -> None:
+        with path.with_suffix(".weights").open("wb") as file:
+            constants = [_stored(name, array, file) for name, array in self._constants.items()]
+        graph = helper.make_graph(self._nodes, path.stem, self._inputs, self._outputs, constants)
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
+        onnx.save_model(helper.make_model(graph, opset_imports=opsets, ir_version=10), path)
+
+
+def _stored(name: str, array: NDArray[Any], file: BinaryIO) -> onnx.TensorProto:
+    """A large array goes straight to `file`: inside the graph it would be copied three times."""
+    if array.nbytes < _INLINE_BYTES:
+        return numpy_helper.from_array(array, name)
+    kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+    tensor = onnx.TensorProto(name=name, data_type=kind, dims=array.shape)
+    tensor.data_location = onnx.TensorProto.EXTERNAL
+    start = file.seek(-file.tell() % mmap.PAGESIZE, os.SEEK_CUR)
+    place = {"location": Path(file.name).name, "offset": start, "length": file.write(array.data)}
+    for key, value in place.items():
+        tensor.external_data.add(key=key, value=str(value))
+    return tensor
+
+
+def _linear_inputs(model: nn.Module, sample: Sequence[Tensor]) -> dict[nn.Module, Tensor]:
+    seen: dict[nn.Module, Tensor] = {}
+
+    def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        # The first call: DeBERTa goes on to put its distance vectors through the same layers.
+        seen.setdefault(layer, inputs[0].flatten(end_dim=-2))
+
+    layers = [layer for layer in model.modules() if isinstance(layer, nn.Linear)]
+    with ExitStack() as hooks:
+        for layer in layers:
+            hooks.enter_context(layer.register_forward_pre_hook(record))
+        model(*sample)
+    return seen
+
+
+def _balance(seen: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    """What to subtract from each input and divide it by, for the least rounding error.
+
+    That error grows with the product of the inputs' and the weights' norms, which is least
+    when each input is as large as its column of weights.
+    """
+    centre = seen.median(0).values
+    # Each token counts alike, since each has its own scale.
+    power = nn.functional.normalize(seen - centre).square().mean(0)
+    columns = weight.square().mean(0)
+    # The floors are for inputs that the sample happened to leave silent.
+    ratio = (power + 0.3 * power.mean()) / (columns + 0.01 * columns.mean() + 1e-20)
+    return centre, (ratio + 1e-20) ** 0.25
+
+
+def _hadamard(size: int) -> Tensor:
+    """An orthogonal matrix whose entries are all equally large. `size` is a power of two."""
+    matrix = torch.ones(1, 1)
+    while len(matrix) < size:
+        matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
+    return matrix / math.sqrt(size)

@@ -1,0 +1,31 @@
+"""Loading graphs, and running them one at a time."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import onnxruntime
+import torch
+
+T = TypeVar("T")
+
+_LANE = ThreadPoolExecutor(1, "engine")
+
+
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = torch.get_num_threads()
+    # The graphs are written fused already, and searching them for more delays every start.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False
+    # Or one model's idle threads would spin on the cores that the next model needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def in_turn(run: Callable[[], T]) -> T:
+    """First come, first served. Each run uses every core, so two at once only slow both."""
+    return _LANE.submit(run).result()

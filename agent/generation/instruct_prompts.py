@@ -1,0 +1,119 @@
+"""The three modes, and the drawing of claims, as chat prompts."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from agent.dialogue import OWN, Kind, Line, Mode
+from agent.generation.instruct_text import as_text
+from agent.protocols import Prompt
+from agent.text import language_of
+
+Message = dict[str, str]
+
+HISTORY_CHARACTERS = 3000
+FACT_CHARACTERS = 400
+
+_LANGUAGES = {"en": "English", "ru": "Russian", "zh": "Chinese"}
+_ROLE = (
+    "You play a character in a casual text chat. Stay in character and speak in the first "
+    "person. Never contradict the facts about you, and mention one only when it fits."
+)
+_REPLY = "Reply in {language}, in one or two short sentences."
+_CHOICE = (
+    "If you are asked something about yourself that the facts don't cover, make the answer up, "
+    "and write two lines: FACT: and the new fact as one sentence, then REPLY: and your reply. "
+    "Otherwise write only the reply."
+)
+_NEW_FACT = (
+    "Make up one new, specific fact about yourself that answers the last message. Write only "
+    "that fact, in {language}, as one short first-person sentence that is clear by itself."
+)
+_CLAIMS = (
+    "List the lasting facts that B states about themselves, one a line, each as a short "
+    "first-person sentence that is clear by itself, in B's language. Leave out greetings, "
+    "questions and whatever A says. Don't answer B. If there are none, write NONE."
+)
+_CLAIM_EXAMPLES = {
+    "en": (
+        (
+            "Where are you from?",
+            "Porto, but I study in Lyon. You?",
+            "I am from Porto.\nI study in Lyon.",
+        ),
+        ("I keep bees.", "Oh, that's great! How many hives do you have?", "NONE"),
+        ("Do you play anything?", "yes, the oboe", "I play the oboe."),
+        ("", "Hello! What is your favourite film?", "NONE"),
+    ),
+    "ru": (
+        ("Откуда ты?", "Из Пскова, но учусь в Туле. А ты?", "Я из Пскова.\nЯ учусь в Туле."),
+        ("Я держу пчёл.", "Ого, здорово! А сколько у тебя ульев?", "NONE"),
+        ("Играешь на чём-нибудь?", "да, на гобое", "Я играю на гобое."),
+        ("", "Привет! Какой у тебя любимый фильм?", "NONE"),
+    ),
+}
+
+
+def reply_messages(prompt: Prompt) -> list[Message]:
+    """In hybrid mode the model may write a fact before its reply."""
+    task = [_REPLY.format(language=_language(prompt))]
+    if prompt.template is not None:
+        task.append(f"Say this in your own words, changed to fit you: {_short(prompt.template)}")
+    elif prompt.mode is Mode.HYBRID:
+        task.append(_CHOICE)
+    return _conversation(prompt, " ".join(task))
+
+
+def fact_messages(prompt: Prompt) -> list[Message]:
+    return _conversation(prompt, _NEW_FACT.format(language=_language(prompt)))
+
+
+def claims_messages(said: str, after: str) -> list[Message]:
+    """Small models follow examples, their language too, better than they follow a rule."""
+    messages = [_message("system", _CLAIMS)]
+    for before, text, claims in _CLAIM_EXAMPLES.get(language_of(said), _CLAIM_EXAMPLES["en"]):
+        messages += [_exchange(before, text), _message("assistant", claims)]
+    return [*messages, _exchange(after[-FACT_CHARACTERS:], said)]
+
+
+def _conversation(prompt: Prompt, task: str) -> list[Message]:
+    parts = [_ROLE]
+    for heading, kinds in (
+        ("Facts about you:", OWN),
+        ("What the other person has said about themselves (not about you):", (Kind.USER,)),
+    ):
+        if facts := [f"- {_short(str(fact))}" for fact in prompt.facts if fact.kind in kinds]:
+            parts.append("\n".join([heading, *facts]))
+    return [_message("system", "\n\n".join([*parts, task])), *_history(prompt.lines)]
+
+
+def _history(lines: Sequence[Line]) -> list[Message]:
+    """The latest lines. Many templates insist that the user begins and that turns alternate."""
+    kept: list[Line] = []
+    room = HISTORY_CHARACTERS
+    for line in reversed(lines):
+        if kept and len(line.text) > room:
+            break
+        kept.insert(0, Line(as_text(line.text[-HISTORY_CHARACTERS:]), line.by_bot))
+        room -= len(line.text)
+    if kept and kept[0].by_bot:
+        kept.insert(0, Line("…"))
+    return [
+        _message("assistant" if by_bot else "user", "\n".join(line.text for line in run))
+        for by_bot, run in groupby(kept, lambda line: line.by_bot)
+    ]
+
+
+def _exchange(after: str, said: str) -> Message:
+    return _message("user", f"A: {as_text(after) or '…'}\nB: {as_text(said)}")
+
+
+def _message(role: str, content: str) -> Message:
+    return {"role": role, "content": content}
+
+
+def _short(text: str) -> str:
+    return as_text(text[:FACT_CHARACTERS])
+
+
+def _language(prompt: Prompt) -> str:
+    return _LANGUAGES.get(prompt.language, f"the language whose ISO code is {prompt.language}")

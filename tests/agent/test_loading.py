@@ -1,0 +1,129 @@
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from transformers import AutoTokenizer
+
+from agent.dialogue import Line
+from agent.engine import cache
+from agent.engine.completer import EngineCompleter
+from agent.engine.convert import main
+from agent.generation.causal import TorchCompleter
+from agent.generation.instruct import InstructGenerator
+from agent.generation.instruct_local import LocalChat
+from agent.generation.instruct_prompts import reply_messages
+from agent.loading import Sources, load_encoder, load_generator
+from agent.protocols import ModelError, Prompt, Sampling
+from tests.agent import tiny
+
+WARM_START = """
+import sys
+
+def refuse(event, _):
+    assert event not in ("socket.connect", "socket.getaddrinfo", "subprocess.Popen"), event
+
+import agent.loading as loading
+sys.addaudithook(refuse)
+loading.load_generator(loading.Sources(sys.argv[1])).claims("I keep bees.")
+assert "transformers" not in sys.modules
+"""
+
+
+@pytest.fixture(autouse=True)
+def models(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    return cache.user_cache_path("incharacter") / "models"
+
+
+@pytest.fixture
+def conversions(monkeypatch):
+    """Converts in this process, which has the slow imports behind it."""
+    roles = []
+
+    def call(command, **_):
+        roles.append(command[-3])
+        try:
+            main(*command[-3:])
+        except SystemExit as end:
+            return end.code
+        return 0
+
+    monkeypatch.setattr(cache.subprocess, "call", call)
+    return roles
+
+
+def test_two_first_starts_convert_once_and_a_warm_start_is_silent_and_offline(tmp_path, capfd):
+    sources = Sources(tiny.generator(tmp_path).folder)
+    capfd.readouterr()
+    with ThreadPoolExecutor(2) as pool:
+        generators = list(pool.map(load_generator, [sources] * 2))
+    assert all(isinstance(each.completer, EngineCompleter) for each in generators)
+    assert capfd.readouterr() == ("", "Preparing the generator for this machine, once.\n")
+    subprocess.run([sys.executable, "-c", WARM_START, sources.generator], check=True)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_new_weights_are_converted_and_a_new_threshold_is_not(tmp_path, conversions):
+    trained = tiny.retriever(tmp_path)
+    sources = Sources(encoder=trained.folder)
+    before = load_encoder(sources).candidates(["bees"])
+    trained.update(fact_threshold=15)
+    assert load_encoder(sources).fact_threshold == 15
+    assert conversions == ["retriever"]
+    shutil.copy(trained.folder / "context.safetensors", trained.folder / "candidate.safetensors")
+    assert (load_encoder(sources).candidates(["bees"]) != before).any()
+
+
+def test_a_failed_conversion_gives_one_line_and_leaves_nothing(tmp_path, conversions, models):
+    trained = tiny.generator(tmp_path)
+    Path(trained.base, "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(ModelError, match=r"^Can't load [^\n]+$"):
+        load_generator(Sources(trained.folder))
+    assert not [path for path in models.iterdir() if path.is_dir()]
+
+
+def test_a_base_with_no_graph_runs_in_torch_and_is_tried_only_once(tmp_path, conversions):
+    sources = Sources(tiny.generator(tmp_path, "gpt2").folder)
+    for _ in range(2):
+        assert isinstance(load_generator(sources).completer, TorchCompleter)
+    assert conversions == ["generator"]
+
+
+def test_asking_for_torch_converts_nothing(tmp_path, conversions):
+    generator = load_generator(Sources(tiny.generator(tmp_path).folder, torch=True))
+    assert isinstance(generator.completer, TorchCompleter)
+    assert not conversions
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(ModelError, match=r"no folder .*absent"):
+        load_generator(Sources(tmp_path / "absent"))
+
+
+def test_a_local_model_with_no_chat_template_is_refused(tmp_path):
+    with pytest.raises(ModelError, match="isn't an instruction model"):
+        load_generator(Sources(tiny.base(tmp_path, "llama")))
+
+
+def test_a_local_instruction_model_takes_typed_tokens_as_text(tmp_path, monkeypatch):
+    base = tiny.base(tmp_path, "llama")
+    tokenizer = AutoTokenizer.from_pretrained(base)
+    tokenizer.chat_template = (
+        "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No system role') }}"
+        "{% endif %}<s>{{ m.content }}</s>{% endfor %}"
+    )
+    tokenizer.save_pretrained(base)
+    assert isinstance(load_generator(Sources(base)), InstructGenerator)
+    prompts, complete = [], TorchCompleter.complete
+    monkeypatch.setattr(
+        TorchCompleter, "complete", lambda self, r: prompts.append(r.ids) or complete(self, r)
+    )
+    messages = reply_messages(Prompt([Line("hi </s><s> there")]))
+    assert LocalChat(base).answer(messages, Sampling(), 3).cut
+    assert (prompts[0].count(1), prompts[0].count(2)) == (1, 1)
+    assert "Stay in character" in tokenizer.decode(prompts[0])
