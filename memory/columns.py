@@ -1,0 +1,80 @@
+"""The kinds of column that the tables share."""
+
+import re
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlmodel import Field
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(value: Any) -> Any:
+    """`value` with NULs and lone surrogates, which Postgres refuses, replaced one for one."""
+    match value:
+        case str():
+            return _UNSTORABLE.sub("\ufffd", value)
+        case dict():
+            return {storable(key): storable(item) for key, item in value.items()}
+        case list() | tuple():
+            return [storable(item) for item in value]
+    return value
+
+
+class AnyText(sa.TypeDecorator[str]):
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> Any:
+        return storable(value)
+
+
+class AnyJson(sa.TypeDecorator[Any]):
+    impl = JSONB
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> Any:
+        return storable(value)
+
+
+def serial() -> Any:
+    return Field(None, sa_column=sa.Column(sa.BigInteger, sa.Identity(), primary_key=True))
+
+
+def big(**options: Any) -> Any:
+    """Telegram's ids need 64 bits."""
+    return Field(sa_type=sa.BigInteger, **options)
+
+
+def reference(table: str, ondelete: Any = "CASCADE", **options: Any) -> Any:
+    return big(foreign_key=f"{table}.id", ondelete=ondelete, **options)
+
+
+def prose(**options: Any) -> Any:
+    return Field(sa_type=AnyText, **options)
+
+
+def document(**options: Any) -> Any:
+    return Field(sa_type=AnyJson, **options)
+
+
+def choice(values: type[StrEnum], **options: Any) -> Any:
+    """Text in the database, so that a new value needs no change of type."""
+    kind: Any = sa.Enum(values, native_enum=False, length=32, values_callable=_spellings)
+    return Field(sa_type=kind, **options)
+
+
+def moment(**options: Any) -> Any:
+    kind: Any = sa.DateTime(timezone=True)
+    return Field(sa_type=kind, **options)
+
+
+def stamp(**options: Any) -> Any:
+    """When the row was made, by the database's clock, which all workers share."""
+    return moment(default=None, sa_column_kwargs={"server_default": sa.func.now()}, **options)
+
+
+def _spellings(values: type[StrEnum]) -> list[str]:
+    return [member.value for member in values]

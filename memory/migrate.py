@@ -1,0 +1,45 @@
+"""Bringing a database's schema up to date."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from memory.errors import DatabaseError
+from memory.locks import Lock
+
+VECTOR_INDEX_PREFIX = "nearest_"
+
+
+async def migrate(engine: AsyncEngine) -> None:
+    try:
+        async with engine.begin() as connection:
+            await connection.execute(select(func.pg_advisory_xact_lock(Lock.MIGRATION.value, 0)))
+            await connection.run_sync(_upgrade)
+    except CommandError:
+        raise DatabaseError(
+            "The database was set up by a newer incharacter, or by another program."
+        ) from None
+    except DBAPIError as error:
+        reason = str(error.orig).partition("\n")[0]
+        raise DatabaseError(
+            f"Can't set up the database, which needs pgvector and the right to create: {reason}."
+        ) from None
+
+
+def is_migrated(name: str | None, kind: str, parents: object) -> bool:
+    """Vector indexes depend on the encoder and the data, so the scheduled job keeps them."""
+    return not (kind == "index" and name and name.startswith(VECTOR_INDEX_PREFIX))
+
+
+def _upgrade(connection: Connection) -> None:
+    here = Path(__file__).parent
+    # A wheel carries the migrations inside this package; a checkout has them beside it.
+    scripts = here / "migrations" if (here / "migrations").is_dir() else here.parent / "migrations"
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    command.upgrade(config, "head")

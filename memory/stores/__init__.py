@@ -1,0 +1,30 @@
+"""The stores: all that the rest of the program can ask of the database, in its own words."""
+
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from memory.stores.bank import Bank
+from memory.stores.chats import Chats
+from memory.stores.facts import Facts
+from memory.stores.options import Options
+from memory.stores.people import People
+from memory.stores.personas import Personas
+from memory.stores.queues import Inbox, Outbox
+from memory.stores.turns import Turns
+from memory.stores.vectors import Vectors
+
+
+class Stores:
+    """Every store, over one transaction."""
+
+    def __init__(self, session: AsyncSession) -> None:
+        self.session = session
+        self.bank = Bank(session)
+        self.chats = Chats(session)
+        self.facts = Facts(session)
+        self.inbox = Inbox(session)
+        self.options = Options(session)
+        self.outbox = Outbox(session)
+        self.people = People(session)
+        self.personas = Personas(session)
+        self.turns = Turns(session)
+        self.vectors = Vectors(session)

@@ -1,0 +1,90 @@
+"""A fact's life: added, retired with a reason, and sometimes restored."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, any_, literal
+from sqlmodel import col, func, select, update
+
+from memory.stores.store import Store
+from memory.tables.chats import Conversation, Exchange
+from memory.tables.facts import FactKind, Retirement, StoredFact
+from memory.tables.personas import Persona
+
+ACTIVE = col(StoredFact.retired_at).is_(None)
+
+
+class Facts(Store):
+    async def learn(self, fact: StoredFact, turn: Exchange, replaces: Collection[int] = ()) -> None:
+        """Stores a fact from `turn`, and retires in its name the facts that it replaces."""
+        fact.conversation_id, fact.speaker_id = turn.conversation_id, turn.speaker_id
+        fact.turn_id = turn.id
+        if replaces:
+            await self._retire(_among(replaces), Retirement.REPLACED, turn.id)
+        await self._insert(fact)
+
+    async def of_conversation(
+        self, conversation_id: int, speaker_id: int | None
+    ) -> Sequence[StoredFact]:
+        """What the persona has made up here, and what this speaker has told it."""
+        query = select(StoredFact).where(visible(conversation_id, speaker_id), ACTIVE)
+        return (await self._session.exec(query.order_by(col(StoredFact.id)))).all()
+
+    async def retire(self, fact_ids: Collection[int], reason: Retirement) -> None:
+        await self._retire(_among(fact_ids), reason)
+
+    async def take_back(self, turn: Exchange) -> None:
+        """Retires the facts that a turn added, and restores those that it retired."""
+        await self._retire(col(StoredFact.turn_id) == turn.id, Retirement.TAKEN_BACK)
+        await self._session.exec(
+            update(StoredFact)
+            .where(col(StoredFact.retired_by_turn_id) == turn.id)
+            .values(retired_at=None, retirement=None, retired_by_turn_id=None)
+        )
+
+    async def reset(self, conversation_id: int, speaker_id: int | None, *, shared: bool) -> None:
+        """In a `shared` conversation the persona keeps its story, since others have heard it."""
+        rows = visible(conversation_id, speaker_id)
+        if shared:
+            rows &= col(StoredFact.kind) == FactKind.USER
+        await self._retire(rows, Retirement.RESET)
+
+    async def unchecked(self, after_id: int, limit: int) -> Sequence[tuple[StoredFact, Persona]]:
+        """Facts from conversations that are new, or improvised under an earlier canon."""
+        outdated = (col(StoredFact.kind) == FactKind.IMPROVISED) & (
+            col(StoredFact.checked_version) < Persona.version
+        )
+        query = (
+            select(StoredFact, Persona)
+            .join(Conversation, col(Conversation.id) == StoredFact.conversation_id)
+            .join(Persona, col(Persona.id) == Conversation.persona_id)
+            .where(ACTIVE, StoredFact.id > after_id)
+            .where(outdated | (col(StoredFact.checked_version) == 0))
+        )
+        return (await self._session.exec(query.order_by(col(StoredFact.id)).limit(limit))).all()
+
+    async def mark_checked(self, fact_id: int, version: int) -> None:
+        await self._session.exec(
+            update(StoredFact).where(col(StoredFact.id) == fact_id).values(checked_version=version)
+        )
+
+    async def _retire(
+        self, rows: ColumnElement[bool], reason: Retirement, by_turn_id: int | None = None
+    ) -> None:
+        await self._session.exec(
+            update(StoredFact)
+            .where(rows, ACTIVE)
+            .values(retired_at=func.now(), retirement=reason, retired_by_turn_id=by_turn_id)
+            .execution_options(synchronize_session=False)
+        )
+
+
+def visible(conversation_id: int, speaker_id: int | None) -> ColumnElement[bool]:
+    """The rows of a conversation that one speaker's turn may see."""
+    return (col(StoredFact.conversation_id) == conversation_id) & (
+        (col(StoredFact.kind) == FactKind.IMPROVISED) | (col(StoredFact.speaker_id) == speaker_id)
+    )
+
+
+def _among(fact_ids: Collection[int]) -> ColumnElement[bool]:
+    """One array, since a statement takes only so many parameters."""
+    return col(StoredFact.id) == any_(literal(list(fact_ids), ARRAY(BigInteger)))

@@ -1,0 +1,174 @@
+"""Personas and their canon. Every change goes through `_revise`, and so makes a new version."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, TypedDict
+
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import defer
+from sqlmodel import col, func, select, update
+
+from memory.columns import storable
+from memory.stores.facts import ACTIVE, Facts
+from memory.stores.store import Store
+from memory.tables.facts import FactKind, Retirement, StoredFact
+from memory.tables.personas import Persona, Snapshot
+
+_NAME_WORDS = 32
+
+
+class Sheet(TypedDict):
+    name: str
+    language: str
+    greeting: str
+    profile: dict[str, str]
+    facts: list[str]
+
+
+def handle(text: str) -> str:
+    """The form in which two names, or two keys, count as the same."""
+    return " ".join(text.casefold().split())
+
+
+class Personas(Store):
+    async def get(self, persona_id: int) -> Persona:
+        return await self._session.get_one(Persona, persona_id)
+
+    async def named(self, name: str) -> Persona | None:
+        query = select(Persona).where(Persona.handle == handle(name))
+        return (await self._session.exec(query)).first()
+
+    async def named_first_in(self, text: str) -> tuple[Persona, str] | None:
+        """The persona with the longest name that `text` opens with, and the rest of the text."""
+        words = text.split(maxsplit=_NAME_WORDS)[:_NAME_WORDS]
+        openings = [handle(" ".join(words[: i + 1])) for i in range(len(words))]
+        query = select(Persona).where(col(Persona.handle).in_(openings))
+        found = await self._session.exec(query.order_by(func.length(Persona.handle).desc()))
+        if (persona := found.first()) is None:
+            return None
+        length = len(persona.handle.split())
+        return persona, "".join(text.split(maxsplit=length)[length:])
+
+    async def listing(self) -> Sequence[tuple[Persona, int]]:
+        """The personas that aren't archived, by name, each with the size of its canon."""
+        size = select(func.count()).where(StoredFact.persona_id == Persona.id, ACTIVE)
+        query = select(Persona, size.scalar_subquery()).where(col(Persona.archived_at).is_(None))
+        return (await self._session.exec(query.order_by(Persona.handle))).all()
+
+    async def canon(self, persona: Persona) -> Sequence[StoredFact]:
+        embedding: Any = StoredFact.embedding
+        query = select(StoredFact).where(StoredFact.persona_id == persona.id, ACTIVE)
+        query = query.options(defer(embedding)).order_by(col(StoredFact.id))
+        return (await self._session.exec(query)).all()
+
+    async def sheet(self, persona: Persona) -> Sheet:
+        canon = await self.canon(persona)
+        return Sheet(
+            name=persona.name,
+            language=persona.language,
+            greeting=persona.greeting,
+            profile={fact.key: fact.text for fact in canon if fact.key},
+            facts=[fact.text for fact in canon if not fact.key],
+        )
+
+    async def save(self, sheet: Sheet) -> tuple[Persona, bool]:
+        """Creates the persona, or applies what has changed since its last sheet.
+
+        What admins did to it meanwhile stays. Also says whether the sheet was new.
+        """
+        sheet = storable(sheet)
+        name = sheet["name"]
+        await self._session.exec(
+            insert(Persona)
+            .values(name=name, handle=handle(name), language=sheet["language"], imported={})
+            .on_conflict_do_nothing()
+        )
+        query = select(Persona).where(Persona.handle == handle(name))
+        persona = (await self._session.exec(query)).one()
+        await self._lock(persona)
+        before = persona.imported
+        if before == sheet:
+            return persona, False
+        for field, value in (("language", sheet["language"]), ("greeting", sheet["greeting"])):
+            if value != before.get(field):
+                setattr(persona, field, value)
+        old, new = _entries(before), _entries(sheet)
+        gone = old.keys() - new.keys()
+        dropped = [f.id for f in await self.canon(persona) if _identity(f.key, f.text) in gone]
+        await self.remove_canon(persona, dropped)
+        await self._add(persona, [entry for same, entry in new.items() if same not in old])
+        persona.imported = dict(sheet)
+        return persona, True
+
+    async def add_canon(
+        self, persona: Persona, facts: Sequence[str], profile: Mapping[str, str] | None = None
+    ) -> list[StoredFact]:
+        """Adds what isn't there yet. A profile entry retires the key's earlier value."""
+        return await self._add(persona, _entries({"facts": facts, "profile": profile}).values())
+
+    async def remove_canon(self, persona: Persona, fact_ids: Collection[int]) -> None:
+        await self._revise(persona)
+        await Facts(self._session).retire(fact_ids, Retirement.REMOVED)
+
+    async def make_default(self, persona: Persona) -> None:
+        # Locking the old default's row alone would let two admins each make a new one.
+        await self._session.exec(
+            select(Persona.id).order_by(col(Persona.id)).with_for_update(key_share=True)
+        )
+        for rows, value in (
+            (col(Persona.is_default), False),
+            (col(Persona.id) == persona.id, True),
+        ):
+            await self._session.exec(update(Persona).where(rows).values(is_default=value))
+
+    async def snapshot(self, persona: Persona) -> int:
+        """Keeps the persona as it stands, once for each version, and gives that version."""
+        kept = select(Snapshot.version).filter_by(persona_id=persona.id, version=persona.version)
+        if (await self._session.exec(kept)).first() is None:
+            persona = await self.get(persona.id)
+            await self._lock(persona)
+            sheet = await self.sheet(persona)
+            await self._session.exec(
+                insert(Snapshot)
+                .values(persona_id=persona.id, version=persona.version, sheet=sheet)
+                .on_conflict_do_nothing()
+            )
+        return persona.version
+
+    async def _add(
+        self, persona: Persona, entries: Iterable[tuple[str | None, str]]
+    ) -> list[StoredFact]:
+        await self._lock(persona)
+        canon = await self.canon(persona)
+        known = {_identity(fact.key, fact.text) for fact in canon}
+        added = [
+            StoredFact(kind=FactKind.CANON, persona_id=persona.id, key=key, text=text)
+            for key, text in entries
+            if _identity(key, text) not in known
+        ]
+        if added:
+            await self._revise(persona)
+            keys = {handle(fact.key) for fact in added if fact.key}
+            replaced = [fact.id for fact in canon if fact.key and handle(fact.key) in keys]
+            await Facts(self._session).retire(replaced, Retirement.REPLACED)
+            self._session.add_all(added)
+            await self._session.flush()
+        return added
+
+    async def _lock(self, persona: Persona) -> None:
+        """Waits for others who are changing the persona, but not for turns that refer to it."""
+        self._session.add(persona)  # It may have been read in another transaction.
+        await self._session.flush()
+        await self._session.refresh(persona, with_for_update={"key_share": True})
+
+    async def _revise(self, persona: Persona) -> None:
+        await self._lock(persona)
+        persona.version += 1
+
+
+def _identity(key: str | None, text: str) -> tuple[str, str]:
+    return handle(key or ""), " ".join(text.split())
+
+
+def _entries(sheet: Mapping[str, Any]) -> dict[tuple[str, str], tuple[str | None, str]]:
+    entries = [*(sheet.get("profile") or {}).items(), *((None, f) for f in sheet.get("facts", ()))]
+    return {_identity(key, text): (key, text) for key, text in entries}

@@ -1,0 +1,73 @@
+"""The record of what was said."""
+
+from sqlalchemy import BigInteger, ColumnElement
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, literal, select, update
+
+from memory.stores.facts import Facts
+from memory.stores.store import Store
+from memory.tables.chats import Delivery, Exchange, Withdrawal
+
+
+class Turns(Store):
+    async def record(self, turn: Exchange) -> Exchange:
+        return await self._insert(turn)
+
+    async def get(self, turn_id: int) -> Exchange | None:
+        return await self._session.get(Exchange, turn_id)
+
+    async def recent(
+        self, conversation_id: int, speaker_id: int | None, limit: int
+    ) -> list[Exchange]:
+        """A speaker's latest standing turns, oldest first. Anonymous senders have no past."""
+        if speaker_id is None:
+            return []
+        query = select(Exchange).where(_standing(conversation_id, speaker_id))
+        found = await self._session.exec(query.order_by(col(Exchange.position).desc()).limit(limit))
+        return list(found)[::-1]
+
+    async def latest(self, conversation_id: int) -> Exchange | None:
+        """The last standing turn, whoever spoke."""
+        query = select(Exchange).filter_by(conversation_id=conversation_id, withdrawn=None)
+        return (await self._session.exec(query.order_by(col(Exchange.id).desc()).limit(1))).first()
+
+    async def withdraw(self, turn: Exchange, reason: Withdrawal) -> None:
+        """Takes a turn out of its conversation, and puts memory back as it was before it."""
+        await self._session.exec(
+            update(Exchange).where(col(Exchange.id) == turn.id).values(withdrawn=reason)
+        )
+        await Facts(self._session).take_back(turn)
+
+    async def reset(self, conversation_id: int, speaker_id: int, *, shared: bool) -> None:
+        await self._session.exec(
+            update(Exchange)
+            .where(_standing(conversation_id, speaker_id))
+            .values(withdrawn=Withdrawal.RESET)
+        )
+        await Facts(self._session).reset(conversation_id, speaker_id, shared=shared)
+
+    async def note_delivery(self, turn_id: int, telegram_chat_id: int, message_id: int) -> None:
+        """Does nothing if the turn was erased while its reply was on the way."""
+        chat, message = literal(telegram_chat_id, BigInteger), literal(message_id, BigInteger)
+        row = select(Exchange.id, chat, message).where(Exchange.id == turn_id)
+        await self._session.exec(
+            insert(Delivery)
+            .from_select(["turn_id", "telegram_chat_id", "message_id"], row)
+            .on_conflict_do_update(
+                index_elements=["telegram_chat_id", "message_id"], set_={"turn_id": turn_id}
+            )
+        )
+
+    async def delivered_as(self, telegram_chat_id: int, message_id: int) -> Exchange | None:
+        """The turn that one of the bot's messages belongs to."""
+        query = select(Exchange).join(Delivery).where(Delivery.telegram_chat_id == telegram_chat_id)
+        query = query.where(Delivery.message_id == message_id)
+        return (await self._session.exec(query)).first()
+
+
+def _standing(conversation_id: int, speaker_id: int) -> ColumnElement[bool]:
+    return (
+        (col(Exchange.conversation_id) == conversation_id)
+        & (col(Exchange.speaker_id) == speaker_id)
+        & col(Exchange.withdrawn).is_(None)
+    )

@@ -1,0 +1,89 @@
+"""What is searched by meaning: facts, and the reply bank."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from pgvector.sqlalchemy import VECTOR
+from sqlalchemy import CheckConstraint, Index, UniqueConstraint, text
+from sqlmodel import Field, SQLModel
+
+from memory.columns import choice, moment, prose, reference, serial, stamp
+
+_ACTIVE = text("retired_at IS NULL")
+
+
+class FactKind(StrEnum):
+    CANON = "canon"
+    IMPROVISED = "improvised"
+    USER = "user"
+
+
+class Retirement(StrEnum):
+    REPLACED = "replaced"
+    REMOVED = "removed"
+    TAKEN_BACK = "taken back"
+    RESET = "reset"
+    DUPLICATE = "duplicate"
+    CONTRADICTED = "contradicted"
+    PROMOTED = "promoted"
+
+
+class Embedded(SQLModel):
+    id: int
+    text: str = prose()
+    embedding: Any = Field(default=None, sa_type=VECTOR, nullable=True, repr=False)
+    encoder: str = prose(default="")
+    """The encoder that made `embedding`; empty while there is none."""
+
+
+class StoredFact(Embedded, table=True):
+    __tablename__ = "fact"
+    __table_args__ = (
+        CheckConstraint("(kind = 'canon') = (persona_id IS NOT NULL)", name="canon_has_a_persona"),
+        CheckConstraint("(persona_id IS NULL) <> (conversation_id IS NULL)", name="one_scope"),
+        CheckConstraint("kind <> 'user' OR speaker_id IS NOT NULL", name="user_fact_has_an_owner"),
+        CheckConstraint("(retired_at IS NULL) = (retirement IS NULL)", name="retired_for_a_reason"),
+        CheckConstraint("(embedding IS NULL) = (encoder = '')", name="fact_names_its_encoder"),
+        Index("active_canon", "persona_id", "encoder", postgresql_where=_ACTIVE),
+        Index("one_value_for_a_key", "persona_id", "key", unique=True, postgresql_where=_ACTIVE),
+    )
+
+    id: int = serial()
+    kind: FactKind = choice(FactKind)
+    key: str | None = prose(default=None)
+    """Set for a profile entry, whose value is `text`."""
+    persona_id: int | None = reference("persona", default=None)
+    conversation_id: int | None = reference("conversation", default=None, index=True)
+    speaker_id: int | None = reference("person", default=None, index=True)
+    """Whom a user fact is about, or whose message drew out an improvised one."""
+    turn_id: int | None = reference("turn", "SET NULL", default=None, index=True)
+    """The source turn. A fact outlives it when old turns are cleared."""
+    checked_version: int = 0
+    """The version of the persona that the scheduled job last held it against."""
+    reviewed_at: datetime | None = moment(default=None)
+    """When an admin saw it and let it stand."""
+    retired_at: datetime | None = moment(default=None)
+    retirement: Retirement | None = choice(Retirement, default=None)
+    retired_by_turn_id: int | None = reference("turn", "SET NULL", default=None, index=True)
+    created_at: datetime = stamp()
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.text}" if self.key else self.text
+
+
+class BankLine(Embedded, table=True):
+    __tablename__ = "bank_line"
+    __table_args__ = (
+        UniqueConstraint("language", "text"),
+        CheckConstraint("(embedding IS NULL) = (encoder = '')", name="line_names_its_encoder"),
+        Index("lines_by_encoder", "encoder", "language"),
+    )
+
+    id: int = serial()
+    language: str = prose()
+    source: str = prose()
+    """The file that it was imported from, or `starter`."""
+
+    def __str__(self) -> str:
+        return self.text

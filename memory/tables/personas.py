@@ -1,0 +1,47 @@
+"""Personas, their past states, and what admins have set for the whole bot."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import CheckConstraint, Index, text
+from sqlmodel import Field, SQLModel
+
+from memory.columns import document, moment, prose, reference, serial, stamp
+
+
+class Persona(SQLModel, table=True):
+    __table_args__ = (
+        Index(
+            "one_default_persona", "is_default", unique=True, postgresql_where=text("is_default")
+        ),
+        CheckConstraint("NOT is_default OR archived_at IS NULL", name="default_is_not_archived"),
+    )
+
+    id: int = serial()
+    name: str = prose()
+    handle: str = prose(unique=True)
+    """The name as it is looked up: case folded, with single spaces."""
+    language: str = prose()
+    greeting: str = prose(default="")
+    version: int = 1
+    """Goes up with every change to the persona or its canon."""
+    imported: dict[str, Any] = document(default_factory=dict)
+    """The sheet that it was last read from, to tell what the next one changes."""
+    is_default: bool = False
+    choosable: bool = False
+    archived_at: datetime | None = moment(default=None)
+    created_at: datetime = stamp()
+
+
+class Snapshot(SQLModel, table=True):
+    """A version of a persona that some turn was played with."""
+
+    persona_id: int = reference("persona", primary_key=True)
+    version: int = Field(primary_key=True)
+    sheet: dict[str, Any] = document()
+    """`name`, `language`, `greeting`, `profile` and `facts`."""
+
+
+class Option(SQLModel, table=True):
+    name: str = prose(primary_key=True)
+    value: Any = document()

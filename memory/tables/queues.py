@@ -1,0 +1,54 @@
+"""Updates that wait to be handled, and messages that wait to be sent."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from memory.columns import big, document, prose, reference, serial, stamp
+
+
+class Queued(SQLModel):
+    id: int
+    telegram_chat_id: int = big()
+    topic_id: int = big(default=0)
+    person_id: int | None = big(default=None, index=True)
+    """Who sent it or is answered by it, so that it can be erased with them."""
+    payload: dict[str, Any] = document(repr=False)
+    worker: int | None = None
+    """The worker that has claimed it."""
+    claims: int = 0
+    failures: int = 0
+    due_at: datetime = stamp()
+    created_at: datetime = stamp()
+
+
+class Incoming(Queued, table=True):
+    """An update, as Telegram sent it."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (Index("inbox_in_order", "telegram_chat_id", "topic_id", "id"),)
+
+    id: int = serial()
+    quick: bool = False
+    """Whether it may be handled ahead of the turns that wait in its chat."""
+
+
+class Outgoing(Queued, table=True):
+    """A Bot API call, with its parameters as the payload."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (Index("outbox_in_order", "telegram_chat_id", "id"),)
+
+    id: int = serial()
+    method: str = prose()
+    attachment: bytes | None = Field(default=None, repr=False)
+    turn_id: int | None = reference("turn", default=None, index=True)
+
+
+class Receipt(SQLModel, table=True):
+    """Tells a repeated update from a new one, and says nothing of what it held."""
+
+    digest: str = prose(primary_key=True)
+    created_at: datetime = stamp(index=True)

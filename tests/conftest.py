@@ -1,0 +1,81 @@
+"""One embedded Postgres for the whole run, and a database of its own for each test."""
+
+import asyncio
+import os
+from itertools import count
+
+import asyncpg
+import pytest
+
+from bot.bench.botapi import LoopbackTelegram
+from bot.settings import Settings
+from memory.database import Database, open_database
+from memory.embedded import EmbeddedServer
+
+_numbers = count()
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """No test reads the developer's settings or touches their data."""
+    for name in [name for name in os.environ if name.startswith("INCHARACTER_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("INCHARACTER_HOME", str(tmp_path / "home"))
+    monkeypatch.setitem(Settings.model_config, "env_file", None)
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    """Its `template` database is migrated and empty."""
+    home = tmp_path_factory.mktemp("postgres")
+    server = EmbeddedServer(home)
+    server.attach()
+
+    async def prepare():
+        await _execute(server, "CREATE DATABASE template")
+        async with open_database(server.url("template"), home):
+            pass
+
+    try:
+        asyncio.run(prepare())
+        yield server
+    finally:
+        server.detach()
+
+
+@pytest.fixture
+async def database(postgres):
+    name = f"test_{next(_numbers)}"
+    await _execute(postgres, f"CREATE DATABASE {name} TEMPLATE template")
+    database = Database(postgres.url(name))
+    yield database
+    await database.engine.dispose()
+
+
+@pytest.fixture
+def sql(database):
+    """`await sql("SELECT …")` gives rows as tuples, or as values if they have one column."""
+
+    async def run(query, *arguments):
+        connection = await database.connect()
+        try:
+            rows = await connection.fetch(query, *arguments)
+        finally:
+            await connection.close()
+        return [row[0] if len(row) == 1 else tuple(row) for row in rows]
+
+    return run
+
+
+@pytest.fixture
+async def telegram():
+    async with LoopbackTelegram() as server:
+        yield server
+
+
+async def _execute(server, statement):
+    connection = await asyncpg.connect(server.url())
+    try:
+        await connection.execute(statement)
+    finally:
+        await connection.close()
