@@ -57,9 +57,9 @@ class Settings(BaseSettings):
     """How facts are made up, until an admin sends /mode."""
     system: Annotated[System, _AnyCase] = System.RETRIEVE_REFINE_KG
     """Which of the five systems answers."""
-    turns_at_once: int = Field(16, ge=1, le=256)
+    turns_at_once: int = Field(default=16, ge=1, le=256)
     """How many conversations one process answers at the same time."""
-    reindex_minutes: float = Field(15, gt=0)
+    reindex_minutes: float = Field(default=15, gt=0)
     """Minutes between runs of the job that re-embeds, tidies facts and rebuilds indexes."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _AnyCase] = "info"
     """At `debug`, errors are logged in full, and so can quote messages."""

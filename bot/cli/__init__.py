@@ -1,11 +1,13 @@
 """The command line. A module holds one group of commands, which import what is heavy themselves."""
 
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from bot.cli import bank, check, doctor, talk, upkeep
 from bot.errors import EXPLAINED
 
 app = typer.Typer(name="incharacter", no_args_is_help=True, pretty_exceptions_enable=False)
@@ -28,9 +30,19 @@ def _options(
 
 
 # The commands, in the order of --help.
+app.command()(talk.serve)
+app.command()(talk.chat)
+app.command()(check.check)
+app.command()(upkeep.reindex)
+app.command()(doctor.doctor)
+app.add_typer(bank.app, name="bank")
 
 
 def main() -> None:
+    # Leaving by exception lets the last command out stop the embedded database.
+    for stopping in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(stopping) is not signal.SIG_IGN:  # As under nohup.
+            signal.signal(stopping, lambda number, _frame: sys.exit(128 + number))
     try:
         app(prog_name="incharacter")
     except EXPLAINED as error:

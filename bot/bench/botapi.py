@@ -1,0 +1,149 @@
+"""A Bot API server on loopback, which keeps offsets and refuses messages as Telegram does."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict, deque
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+
+from aiohttp import web
+
+TOKEN = "424242:loopback-only-token-0000000000000"
+ME = {"id": 424242, "is_bot": True, "first_name": "Loopback", "username": "loopback_bot"}
+_NESTED = ("reply_markup", "reply_parameters", "commands", "scope", "allowed_updates")
+_NUMBERS = ("chat_id", "message_id", "message_thread_id", "offset", "limit", "timeout")
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An error to answer a call with. Status 502 comes as a proxy's page, not as JSON."""
+
+    status: int
+    description: str = "Injected"
+    parameters: Json | None = None
+
+    def response(self) -> web.Response:
+        if self.status == 502:
+            return web.Response(status=502, text="<html>Bad Gateway</html>")
+        body = {"ok": False, "error_code": self.status, "description": self.description}
+        extra = {"parameters": self.parameters} if self.parameters else {}
+        return web.json_response(body | extra, status=self.status)
+
+
+class LoopbackTelegram:
+    """Use as `async with`; then point `INCHARACTER_TELEGRAM_API` at `url`."""
+
+    def __init__(self) -> None:
+        self.url = ""
+        self.pending: list[Json] = []
+        """The updates that the bot has not acknowledged."""
+        self.calls: list[tuple[str, Json]] = []
+        """Every call but `getUpdates` that wasn't met with a fault."""
+        self.faults: defaultdict[str, deque[Fault]] = defaultdict(deque)
+        """By method: how its next calls fail."""
+        self.update_ids = count(1000)
+        self._message_ids = count(1)
+        self._sent: defaultdict[int, asyncio.Queue[Json]] = defaultdict(asyncio.Queue)
+        self._arrival = asyncio.Event()
+        self._app = web.Application(client_max_size=50 * 2**20)
+        self._app.router.add_route("*", "/bot{token}/{method}", self._call)
+        self._runner = web.AppRunner(self._app, access_log=None, handler_cancellation=True)
+
+    async def __aenter__(self) -> Self:
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._arrival.set()
+        await self._runner.cleanup()
+
+    def push(self, **update: Any) -> Json:
+        """Queues an update, under the next id unless it has one."""
+        update.setdefault("update_id", next(self.update_ids))
+        self.pending.append(update)
+        self._arrival.set()
+        return update
+
+    def write(self, user: int, text: str | None, chat: int | None = None, **fields: Any) -> Json:
+        """A message from `user`, in their private chat unless `chat` names a group."""
+        sender = {"id": user, "is_bot": False, "first_name": f"User {user}"}
+        message = self._message(chat or user, sender) | ({"text": text} if text else {}) | fields
+        self.push(message=message)
+        return message
+
+    async def read(self, chat: int, seconds: float = 20) -> Json:
+        """The bot's next message in a chat, with the call's own parameters under `call`."""
+        return await asyncio.wait_for(self._sent[chat].get(), seconds)
+
+    def unread(self, chat: int) -> int:
+        return self._sent[chat].qsize()
+
+    async def _call(self, request: web.Request) -> web.Response:
+        if request.match_info["token"] != TOKEN:
+            return Fault(401, "Unauthorized").response()
+        method = request.match_info["method"]
+        parameters = await _parameters(request)
+        if self.faults[method]:
+            return self.faults[method].popleft().response()
+        if method == "getUpdates":
+            result: object = await self._updates(parameters)
+        else:
+            self.calls.append((method, parameters))
+            result = self._perform(method, parameters)
+        if isinstance(result, Fault):
+            return result.response()
+        return web.json_response({"ok": True, "result": result})
+
+    async def _updates(self, parameters: Json) -> list[Json]:
+        if offset := parameters.get("offset"):
+            self.pending = [update for update in self.pending if update["update_id"] >= offset]
+        if not self.pending:
+            self._arrival.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._arrival.wait(), parameters.get("timeout", 0))
+        return self.pending[: parameters.get("limit", 100)]
+
+    def _perform(self, method: str, parameters: Json) -> object:
+        if method == "getMe":
+            return ME
+        if method not in ("sendMessage", "sendDocument"):
+            return True
+        message = self._message(parameters["chat_id"], ME)
+        if method == "sendMessage":
+            text = parameters.get("text", "").strip()
+            if not 0 < len(text.encode("utf-16-le")) // 2 <= 4096:
+                return Fault(400, "Bad Request: message text is empty or too long")
+            message["text"] = text
+        self._sent[parameters["chat_id"]].put_nowait(message | {"call": parameters})
+        return message
+
+    def _message(self, chat: int, sender: Json) -> Json:
+        return {
+            "message_id": next(self._message_ids),
+            "date": int(time.time()),
+            "chat": {"id": chat, "type": "private" if chat > 0 else "supergroup"},
+            "from": sender,
+        }
+
+
+async def _parameters(request: web.Request) -> Json:
+    """The form's fields; an attached file becomes its name and contents."""
+    form = await request.post()
+    found: Json = {}
+    for name, value in form.items():
+        if not isinstance(value, str):
+            continue
+        if name == "document" and isinstance(
+            file := form.get(value.removeprefix("attach://")), web.FileField
+        ):
+            found[name] = (file.filename, file.file.read())
+        else:
+            found[name] = json.loads(value) if name in (*_NESTED, *_NUMBERS) else value
+    return found

@@ -1,0 +1,83 @@
+"""The commands that hold conversations."""
+
+import asyncio
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import Annotated
+
+import typer
+
+from agent.dialogue import Mode
+from bot.cli.streams import use_utf8
+from bot.logs import start_logging
+from bot.settings import read_settings
+
+
+def serve() -> None:
+    """Run the Telegram bot, with its database and its scheduled job."""
+    settings = read_settings()
+    start_logging(settings)
+    from bot.telegram.serving import serve
+
+    asyncio.run(serve(settings))
+
+
+def chat(
+    persona: Annotated[
+        str | None, typer.Option(metavar="FILE|NAME", help="A persona's file, or its name.")
+    ] = None,
+    conversation: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Name the conversation, or resume the one of this name."),
+    ] = None,
+    mode: Annotated[
+        Mode | None, typer.Option(case_sensitive=False, help="When facts are made up.")
+    ] = None,
+    jsonl: Annotated[
+        bool, typer.Option("--jsonl", help="One message a line in, one JSON object a line out.")
+    ] = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Show each reply's route and facts.")
+    ] = False,
+) -> None:
+    """Talk to a persona in the terminal."""
+    settings = read_settings()
+    start_logging(settings)
+    use_utf8()
+    from bot.recall import embed_first_lines
+    from bot.startup import load_models, open_memory
+    from bot.terminal import Terminal, notes, take_seat
+    from bot.turns import TurnService
+
+    async def run() -> None:
+        async with open_memory(settings) as database:
+            seat = await take_seat(database, persona, conversation, mode)
+            agent = load_models(settings)
+            if not agent.writes(seat.persona.language):
+                notes.print(
+                    f"The generator doesn't write “{seat.persona.language}”, this persona's "
+                    "language. Set INCHARACTER_GENERATOR_URL to a model that does, or train one."
+                )
+            await embed_first_lines(database, agent.encoder)
+            with closing(TurnService(database, agent, settings)) as turns:
+                terminal = Terminal(database, turns, seat)
+                if jsonl:
+                    await terminal.answer_lines(sys.stdin)
+                else:
+                    await terminal.converse(_typed_lines(), traced=trace)
+
+    asyncio.run(run())
+
+
+def _typed_lines() -> Iterator[str]:
+    """Reading blocks the event loop, which has nothing else to do between turns."""
+    if not sys.stdin.isatty():
+        yield from sys.stdin
+        return
+    with suppress(ImportError):
+        import readline  # noqa: F401  Importing it gives `input` line editing.
+    with suppress(EOFError):
+        while True:
+            yield input("You: ")
+    print()

@@ -1,0 +1,72 @@
+"""Memory as the agent sees it, and the vectors that it needs for that."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from typing import TypeVar
+
+from agent.dialogue import Fact, Kind, Vector
+from agent.protocols import Encoder
+from memory.database import Database
+from memory.stores.vectors import Scope, Vectors
+from memory.tables.facts import FactKind
+
+_BATCH = 256
+_AT_START = 1000
+
+Found = TypeVar("Found")
+
+
+class StoredRecall:
+    """Made on the event loop, and called from the thread in which the agent runs."""
+
+    def __init__(self, database: Database, scope: Scope, encoder: str) -> None:
+        self._database = database
+        self._scope = scope
+        self._encoder = encoder
+        self._loop = asyncio.get_running_loop()
+
+    def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
+        stored = [FactKind(kind) for kind in kinds]
+        hits = self._ask(
+            lambda v: v.nearest_facts(self._scope, self._encoder, query, stored, limit)
+        )
+        return [(Fact(hit.text, Kind(hit.kind), hit.key, hit.id), hit.cosine) for hit in hits]
+
+    def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:
+        language = self._scope.language
+        return list(self._ask(lambda v: v.nearest_replies(language, self._encoder, query, limit)))
+
+    def _ask(self, search: Callable[[Vectors], Awaitable[Found]]) -> Found:
+        async def run() -> Found:
+            async with self._database.transaction() as stores:
+                return await search(stores.vectors)
+
+        return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
+
+
+async def embedding_stale(
+    database: Database, encoder: Encoder, scope: Scope | None = None
+) -> AsyncIterator[int]:
+    """Embeds what has no vector from `encoder`, and yields the size of each batch once stored."""
+    while True:
+        async with database.transaction() as stores:
+            rows = await stores.vectors.stale(encoder.name, _BATCH, scope)
+        if not rows:
+            return
+        vectors = await asyncio.to_thread(encoder.candidates, [str(row) for row in rows])
+        async with database.transaction() as stores:
+            await stores.vectors.refresh(rows, vectors, encoder.name)
+        yield len(rows)
+
+
+async def embed_stale(database: Database, encoder: Encoder, scope: Scope | None = None) -> int:
+    return sum([size async for size in embedding_stale(database, encoder, scope)])
+
+
+async def embed_first_lines(database: Database, encoder: Encoder) -> None:
+    """Readies the starter bank for the first turn. More than that is left to the upkeep."""
+    done = 0
+    async for size in embedding_stale(database, encoder):
+        done += size
+        if done >= _AT_START:
+            return

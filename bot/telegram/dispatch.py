@@ -1,0 +1,101 @@
+"""Handling one row of the inbox: all that a handler does is committed at once, or not at all."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from aiogram import Bot, Dispatcher
+from aiogram.types import TelegramObject, Update, User
+from aiogram.utils.i18n import I18n, SimpleI18nMiddleware
+from aiogram.utils.i18n import gettext as _
+
+from bot.settings import Settings
+from bot.telegram.answers import Answer
+from bot.telegram.handlers import routers
+from bot.turns import Seat
+from memory.database import Database, is_outage
+from memory.stores import Stores
+from memory.stores.queues import ClaimLostError
+from memory.tables.queues import Incoming
+
+log = logging.getLogger(__name__)
+
+TRIES = 3
+"""How often an update's handler may fail before its sender gets an apology."""
+CLAIMS = 10
+"""How often an update may be taken up at all, in case it is what brings the process down."""
+
+Handler = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
+
+
+class Dispatch:
+    """Handlers and filters can ask by name for `stores`, `answer`, `seat`, `is_admin`, `incoming`,
+    `database`, `settings`, and any of `services`.
+    """
+
+    def __init__(self, bot: Bot, database: Database, settings: Settings, **services: Any) -> None:
+        self._bot = bot
+        self._database = database
+        self._settings = settings
+        self._i18n = SimpleI18nMiddleware(I18n(path=Path(__file__).with_name("locales")))
+        self._dispatcher = Dispatcher(
+            disable_fsm=True, database=database, settings=settings, **services
+        )
+        self._dispatcher.update.outer_middleware(self._i18n)
+        self._dispatcher.update.outer_middleware(self._seat_sender)
+        self._dispatcher.include_routers(*routers())
+
+    async def handle(self, incoming: Incoming) -> None:
+        update = Update.model_validate(incoming.payload, context={"bot": self._bot})
+        if incoming.failures >= TRIES or incoming.claims > CLAIMS:
+            await self._apologise(incoming, update)
+            return
+        try:
+            async with self._database.transaction() as stores:
+                answer = _answer_to(incoming, update, stores)
+                await self._dispatcher.feed_update(
+                    self._bot, update, stores=stores, answer=answer, incoming=incoming
+                )
+                await stores.inbox.finish(incoming)
+        except ClaimLostError:
+            raise
+        except Exception as error:
+            log.exception("Handling update %d failed", update.update_id)
+            async with self._database.transaction() as stores:
+                delay = 0.5 * (incoming.failures + 1)
+                await stores.inbox.postpone(incoming, delay, failed=not is_outage(error))
+
+    async def _seat_sender(
+        self, handler: Handler, event: TelegramObject, data: dict[str, Any]
+    ) -> Any:
+        """In a transaction of its own, which must not stay open while a turn runs."""
+        incoming: Incoming = data["incoming"]
+        async with self._database.transaction() as stores:
+            if incoming.person_id is not None:
+                sender: User = data["event_from_user"]
+                await stores.people.meet(sender.id, sender.full_name, sender.username)
+            chat = await stores.chats.in_telegram(incoming.telegram_chat_id)
+            data["seat"] = await Seat.take(stores, chat, incoming.person_id, incoming.topic_id)
+        data["is_admin"] = incoming.person_id in self._settings.admins
+        return await handler(event, data)
+
+    async def _apologise(self, incoming: Incoming, update: Update) -> None:
+        async def apologise(event: TelegramObject, data: dict[str, Any]) -> None:
+            async with self._database.transaction() as stores:
+                await stores.inbox.finish(incoming)
+                await _answer_to(incoming, update, stores)(
+                    _("Sorry, something went wrong and I couldn't answer that. Please try again.")
+                )
+
+        sender = getattr(update.event, "from_user", None)
+        await self._i18n(apologise, update, {"event_from_user": sender})
+
+
+def _answer_to(incoming: Incoming, update: Update, stores: Stores) -> Answer:
+    """In a group, an answer shows which message it belongs to."""
+    message = update.message or update.edited_message
+    reply_to = message.message_id if message and message.chat.type != "private" else None
+    return Answer(
+        stores, incoming.telegram_chat_id, incoming.topic_id, incoming.person_id, reply_to
+    )

@@ -1,0 +1,15 @@
+"""What the bot does with each kind of update. A module builds one router."""
+
+from aiogram import Router
+
+from bot.telegram.handlers import conversation, operation, personas, refusals, welcome
+
+
+def routers() -> list[Router]:
+    """The first that matches handles an update, so commands come before the catch-alls."""
+    return [
+        refusals.admins_only(personas.router(), operation.router()),
+        welcome.router(),
+        conversation.router(),
+        refusals.router(),
+    ]

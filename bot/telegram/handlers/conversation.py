@@ -1,0 +1,127 @@
+"""Turns, and taking them back."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from aiogram import Bot, F, Router
+from aiogram.exceptions import AiogramError
+from aiogram.types import Message
+from aiogram.utils.i18n import gettext as _
+
+from agent.dialogue import Line
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command
+from bot.telegram.intake import COMMAND, mention_of, replied_to
+from bot.turns import Said, Seat, TurnService
+from memory.database import Database
+from memory.stores import Stores
+from memory.tables.chats import Exchange
+
+_TYPING_LASTS = 4.5
+
+
+def router() -> Router:
+    router = Router(name="conversation")
+    router.message.register(retry, command("retry"))
+    router.message.register(undo, command("undo"))
+    router.message.register(reset, command("reset"))
+    router.message.register(talk, F.text, ~F.text.regexp(COMMAND), read)
+    router.edited_message.register(edit, F.text, ~F.text.regexp(COMMAND), read)
+    return router
+
+
+async def read(message: Message, bot: Bot, seat: Seat, database: Database) -> dict[str, Said]:
+    """Gives handlers `said`: in a group, without the mention and with the message replied to."""
+    text = message.text or ""
+    if not seat.in_group:
+        return {"said": Said(text, message.message_id)}
+    text = mention_of(await bot.me()).sub("", text).strip() or text
+    line = turn = None
+    if (replied := replied_to(message)) and replied.text:
+        async with database.transaction() as stores:
+            turn = await stores.turns.delivered_as(message.chat.id, replied.message_id)
+        if turn and turn.conversation_id == seat.conversation.id and not turn.withdrawn:
+            line = Line(turn.reply, by_bot=True)
+        elif not (replied.from_user and replied.from_user.id == bot.id):
+            line = Line(replied.text)
+    return {"said": Said(text, message.message_id, line, turn.id if turn and line else None)}
+
+
+async def talk(
+    message: Message,
+    said: Said,
+    bot: Bot,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    turns: TurnService,
+) -> None:
+    async with typing(bot, answer):
+        turn = await turns.answer(stores, seat, said)
+    await send_reply(answer, turn)
+
+
+async def edit(
+    message: Message,
+    said: Said,
+    bot: Bot,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    turns: TurnService,
+) -> None:
+    async with typing(bot, answer):
+        turn = await turns.edit(stores, seat, said)
+    if turn:
+        await send_reply(answer, turn)
+
+
+async def retry(
+    message: Message, bot: Bot, answer: Answer, stores: Stores, seat: Seat, turns: TurnService
+) -> None:
+    async with typing(bot, answer):
+        turn = await turns.retry(stores, seat)
+    await (send_reply(answer, turn) if turn else answer(_("There's no reply to try again yet.")))
+
+
+async def undo(
+    message: Message, answer: Answer, stores: Stores, seat: Seat, turns: TurnService
+) -> None:
+    if await turns.undo(stores, seat):
+        await answer(_("I've taken back your last message and my reply, and what came of them."))
+    else:
+        await answer(_("There's nothing to take back."))
+
+
+async def reset(
+    message: Message, answer: Answer, stores: Stores, seat: Seat, turns: TurnService
+) -> None:
+    await turns.reset(stores, seat)
+    if seat.in_group:
+        await answer(_("We're starting over: I won't use what you've told me here."))
+    else:
+        await answer(_("We're starting over: I won't use what either of us has said so far."))
+
+
+async def send_reply(answer: Answer, turn: Exchange) -> None:
+    await answer(turn.reply, turn=turn)
+
+
+@asynccontextmanager
+async def typing(bot: Bot, answer: Answer) -> AsyncIterator[None]:
+    """Unlike aiogram's own sender, this never makes a reply wait for, or fail with, the action."""
+
+    async def keep_typing() -> None:
+        while True:
+            with suppress(AiogramError):
+                await bot.send_chat_action(
+                    answer.chat_id, "typing", message_thread_id=answer.topic_id or None
+                )
+            await asyncio.sleep(_TYPING_LASTS)
+
+    task = asyncio.create_task(keep_typing())
+    try:
+        yield
+    finally:
+        task.cancel()

@@ -1,0 +1,37 @@
+"""What a newcomer needs."""
+
+from aiogram import Router
+from aiogram.types import Message
+from aiogram.utils.i18n import gettext as _
+
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command, describe, for_admins, for_everyone
+from bot.turns import Seat
+
+
+def router() -> Router:
+    router = Router(name="welcome")
+    router.message.register(start, command("start"))
+    router.message.register(show_help, command("help"))
+    router.message.register(show_persona, command("persona"))
+    return router
+
+
+async def start(message: Message, answer: Answer, seat: Seat) -> None:
+    notice = _(
+        "I'm an AI playing a character called {name}, not a real person. "
+        "This chat is stored, so that I can remember it. /help lists what I can do."
+    )
+    await answer(f"{notice.format(name=seat.persona.name)}\n\n{seat.persona.greeting}".strip())
+
+
+async def show_help(message: Message, answer: Answer, is_admin: bool) -> None:
+    parts = [_("Write to me as you would to anyone, or use a command."), describe(for_everyone())]
+    if is_admin:
+        parts.append(_("For admins:") + "\n" + describe(for_admins()))
+    await answer("\n\n".join(parts))
+
+
+async def show_persona(message: Message, answer: Answer, seat: Seat) -> None:
+    text = _("You're talking to {name}, a character played by an AI.")
+    await answer(text.format(name=seat.persona.name))

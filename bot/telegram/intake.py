@@ -1,0 +1,88 @@
+"""From Telegram's updates to rows of the inbox, however they arrive."""
+
+import logging
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+
+from aiogram.types import Message, Update, User
+from pydantic import ValidationError
+
+from memory.columns import storable
+from memory.database import Database
+from memory.tables.queues import Incoming
+
+log = logging.getLogger(__name__)
+
+UPDATE_KINDS = ["message", "edited_message", "callback_query"]
+COMMAND = re.compile(r"/([A-Za-z]\w*)(?:@(\w+))?(?:\s|$)")
+IN_TURN_ORDER = frozenset({"retry", "undo", "reset"})
+"""Commands that act on the turns before them, and so wait for those. The rest go ahead."""
+
+
+async def accept(database: Database, me: User, updates: Sequence[dict[str, Any]]) -> None:
+    """Once this returns, the updates are safe to acknowledge."""
+    rows = [row for raw in updates if (row := _row(storable(raw), me))]
+    if rows:
+        async with database.transaction() as stores:
+            await stores.inbox.accept(rows)
+
+
+def mention_of(me: User) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)@{re.escape(me.username or '')}\b[,:]? ?", re.IGNORECASE)
+
+
+def _row(raw: dict[str, Any], me: User) -> tuple[str, Incoming] | None:
+    """None for what isn't meant for the bot, which is then never stored."""
+    try:
+        update = Update.model_validate(raw)
+    except ValidationError:
+        log.warning("Skipped an update that can't be read")
+        return None
+    if press := update.callback_query:
+        message, sender, quick, event = press.message, press.from_user, True, press.id
+        person_id: int | None = sender.id
+    elif (message := update.message or update.edited_message) and _is_for(me, message):
+        # With `sender_chat`, the sender is a stand-in that all anonymous senders share.
+        person_id = message.from_user.id if message.from_user and not message.sender_chat else None
+        command = COMMAND.match(message.text or message.caption or "")
+        quick = command is not None and command[1].lower() not in IN_TURN_ORDER
+        event = str(message.message_id)
+    else:
+        return None
+    chat_id = message.chat.id if message else sender.id
+    # An id alone won't do: Telegram starts them afresh after an idle week.
+    digest = sha256(f"{me.id} {update.update_id} {chat_id} {event}".encode()).hexdigest()[:32]
+    return digest, Incoming(
+        telegram_chat_id=chat_id,
+        topic_id=_topic(message) if isinstance(message, Message) else 0,
+        person_id=person_id,
+        quick=quick,
+        payload=raw,
+    )
+
+
+def replied_to(message: Message) -> Message | None:
+    """In a topic, a message that answers nothing comes as a reply to the topic's first."""
+    replied = message.reply_to_message
+    return None if replied is None or replied.forum_topic_created else replied
+
+
+def _topic(message: Message) -> int:
+    """A plain thread of replies has a thread id too."""
+    return (message.is_topic_message and message.message_thread_id) or 0
+
+
+def _is_for(me: User, message: Message) -> bool:
+    if message.from_user and message.from_user.is_bot and not message.sender_chat:
+        return False
+    text = message.text or message.caption or ""
+    if command := COMMAND.match(text):
+        return command[2] is None or command[2].lower() == (me.username or "").lower()
+    replied = replied_to(message)
+    return (
+        message.chat.type == "private"
+        or bool(replied and replied.from_user and replied.from_user.id == me.id)
+        or bool(mention_of(me).search(text))
+    )

@@ -1,0 +1,143 @@
+"""The terminal channel."""
+
+import json
+import secrets
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from agent.dialogue import Mode
+from bot.errors import OperatorError
+from bot.personas import MAX_FILE_BYTES, PersonaError, read_personas
+from bot.startup import save_persona
+from bot.trace import explain, summary
+from bot.turns import Said, Seat, TurnService
+from memory.database import Database
+from memory.stores import Stores
+from memory.tables.chats import OPERATOR, Exchange
+from memory.tables.personas import Persona
+
+HELP = "/why shows how the last reply came about. Also: /retry, /undo, /reset, /quit."
+
+notes = Console(
+    stderr=True, style="dim", markup=False, highlight=False, emoji=False, soft_wrap=True
+)
+
+
+async def take_seat(
+    database: Database, persona: str | None, conversation: str | None, mode: Mode | None
+) -> Seat:
+    """Without `persona`, a conversation goes on with the one that it had."""
+    async with database.transaction() as stores:
+        chat = await stores.chats.in_terminal(conversation or f"chat-{secrets.token_hex(4)}")
+        chosen = await (_find_persona(stores, persona) if persona else stores.chats.persona(chat))
+        await stores.chats.assign(chosen, chat)
+        played = await stores.chats.conversation(chat, chosen)
+    seat = Seat(chat, played, chosen, OPERATOR)
+    if mode:  # For this run only: the row has left its session.
+        seat.conversation.mode = mode.value
+    return seat
+
+
+async def _find_persona(stores: Stores, given: str) -> Persona:
+    if (data := _contents(given)) is None:
+        if persona := await stores.personas.named(given):
+            return persona
+        names = [persona.name for persona, _ in await stores.personas.listing()]
+        raise OperatorError(f"{given} is no file and no persona. Try: {', '.join(names[:10])}.")
+    try:
+        imported = read_personas(Path(given).name, data)
+    except PersonaError as error:
+        raise OperatorError(f"{given}: {error}") from None
+    if len(imported.sheets) != 1:
+        raise OperatorError(
+            f"{given} holds {len(imported.sheets):,} personas. "
+            "Run `incharacter persona import` on it, then give one of their names."
+        )
+    for part in imported.left_out:
+        notes.print(f"Left out: {part}")
+    known = await stores.personas.named(imported.sheets[0].name)
+    persona, changed = await save_persona(stores, imported.sheets[0])
+    if known and changed:
+        notes.print(f"Updated the persona {persona.name} from {given}.")
+    return persona
+
+
+def _contents(name: str) -> bytes | None:
+    """Reads one byte past the limit, which is enough for the reader to refuse the file."""
+    try:
+        with Path(name).expanduser().open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        return None
+
+
+class Terminal:
+    def __init__(self, database: Database, turns: TurnService, seat: Seat) -> None:
+        self._database = database
+        self._turns = turns
+        self._seat = seat
+        self._screen = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    async def answer_lines(self, lines: Iterable[str]) -> None:
+        """One JSON object for each line that isn't blank, as soon as it is stored."""
+        for text in filter(None, map(str.strip, lines)):
+            async with self._turn() as stores:
+                turn = await self._turns.answer(stores, self._seat, Said(text))
+            print(json.dumps(summary(turn), ensure_ascii=False), flush=True)
+
+    async def converse(self, lines: Iterable[str], *, traced: bool) -> None:
+        persona = self._seat.persona
+        notes.print(f"{persona.name} is an AI playing a character. {HELP}")
+        notes.print(f"To come back to this chat: --conversation {self._seat.chat.name}")
+        if last := await self._turns.last(self._seat):
+            self._say(last.reply)
+        elif persona.greeting:
+            self._say(persona.greeting)
+        for text in filter(None, map(str.strip, lines)):
+            if text.lower() in ("/quit", "/exit"):
+                return
+            async with self._turn() as stores:
+                with notes.status(""):
+                    result = await self._act(stores, text)
+            if isinstance(result, str):
+                notes.print(result)
+            else:
+                self._say(result.reply)
+                if traced:
+                    self._screen.print(explain(result), style="dim")
+
+    async def _act(self, stores: Stores, text: str) -> Exchange | str:
+        """A turn, or a note on what was done."""
+        nothing = "Nothing has been said yet."
+        match text.lower():
+            case "/help":
+                return HELP
+            case "/why":
+                last = await self._turns.last(self._seat)
+                return explain(last) if last else nothing
+            case "/retry":
+                return await self._turns.retry(stores, self._seat) or nothing
+            case "/undo":
+                return "Taken back." if await self._turns.undo(stores, self._seat) else nothing
+            case "/reset":
+                await self._turns.reset(stores, self._seat)
+                return "Started over."
+        return await self._turns.answer(stores, self._seat, Said(text))
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[Stores]:
+        """Two terminals in one conversation take turns, and both see changes to the persona."""
+        async with self._database.transaction() as stores:
+            await stores.chats.hold(self._seat.conversation)
+            self._seat = replace(
+                self._seat, persona=await stores.personas.get(self._seat.persona.id)
+            )
+            yield stores
+
+    def _say(self, reply: str) -> None:
+        self._screen.print(Text.assemble((f"{self._seat.persona.name}: ", "bold cyan"), reply))

@@ -1,0 +1,204 @@
+"""The turn service: what Telegram and the terminal both do with a message."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from time import perf_counter
+
+from agent.agent import Agent
+from agent.dialogue import Kind, Line, Mode, NewFact, Outcome, System, Turn
+from bot.recall import StoredRecall, embed_stale
+from bot.settings import Settings
+from bot.trace import trace_of
+from memory.database import Database
+from memory.stores import Stores
+from memory.stores.vectors import Scope
+from memory.tables.chats import Chat, Conversation, Exchange, Withdrawal
+from memory.tables.facts import FactKind, StoredFact
+from memory.tables.personas import Persona
+
+MODE_OPTION = "mode"
+_FEWEST_EXCHANGES = 2
+_MOST_EXCHANGES = 4
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One speaker's place in one conversation."""
+
+    chat: Chat
+    conversation: Conversation
+    persona: Persona
+    speaker_id: int | None
+    """None for an anonymous sender, of whom nothing is remembered."""
+
+    @classmethod
+    async def take(
+        cls, stores: Stores, chat: Chat, speaker_id: int | None, topic_id: int = 0
+    ) -> "Seat":
+        persona = await stores.chats.persona(chat, topic_id)
+        conversation = await stores.chats.conversation(chat, persona, topic_id)
+        return cls(chat, conversation, persona, speaker_id)
+
+    @property
+    def in_group(self) -> bool:
+        return self.chat.owner_id is None
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    message_id: int | None = None
+    quoted: Line | None = None
+    """In a group, the message that this one replies to."""
+    quoted_turn_id: int | None = None
+
+
+class TurnService:
+    """Each verb writes through the caller's `stores`, so that the caller can commit the turn
+    together with its own work. Nothing is written, and no connection kept, while models run.
+    """
+
+    def __init__(self, database: Database, agent: Agent, settings: Settings) -> None:
+        self.agent = agent
+        self._database = database
+        self._settings = settings
+        self._threads = ThreadPoolExecutor(settings.turns_at_once, "turn")
+
+    async def answer(self, stores: Stores, seat: Seat, said: Said) -> Exchange:
+        return await self._play(stores, seat, said)
+
+    async def retry(self, stores: Stores, seat: Seat) -> Exchange | None:
+        """Answers the speaker's last message anew, if there is one."""
+        if (last := await self.last(seat)) is None:
+            return None
+        async with self._database.transaction() as reading:
+            quoted = await reading.turns.get(last.quoted_turn_id) if last.quoted_turn_id else None
+        line = Line(quoted.reply, by_bot=True) if quoted else None
+        said = Said(last.message, last.message_id, line, last.quoted_turn_id)
+        return await self._play(stores, seat, said, last, [*last.trace["avoided"], last.reply])
+
+    async def edit(self, stores: Stores, seat: Seat, said: Said) -> Exchange | None:
+        """Answers an edited message anew, if it is the speaker's last and its text has changed."""
+        last = await self.last(seat)
+        if last is None or last.message_id != said.message_id or last.message == said.text:
+            return None
+        return await self._play(stores, seat, said, last)
+
+    async def undo(self, stores: Stores, seat: Seat) -> Exchange | None:
+        if last := await self.last(seat):
+            await stores.turns.withdraw(last, Withdrawal.UNDONE)
+        return last
+
+    async def reset(self, stores: Stores, seat: Seat) -> None:
+        if seat.speaker_id is not None:
+            await stores.turns.reset(seat.conversation.id, seat.speaker_id, shared=seat.in_group)
+
+    async def last(self, seat: Seat) -> Exchange | None:
+        async with self._database.transaction() as stores:
+            turns = await stores.turns.recent(seat.conversation.id, seat.speaker_id, 1)
+        return turns[0] if turns else None
+
+    async def mode(self, stores: Stores, conversation: Conversation) -> Mode:
+        chosen = conversation.mode or await stores.options.get(MODE_OPTION)
+        return Mode(chosen or self._settings.mode)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _play(
+        self,
+        stores: Stores,
+        seat: Seat,
+        said: Said,
+        instead_of: Exchange | None = None,
+        avoid: Sequence[str] = (),
+    ) -> Exchange:
+        """The turn that this one replaces stands until this one is stored."""
+        start = perf_counter()
+        async with self._database.transaction() as before:
+            version = await before.personas.snapshot(seat.persona)
+            mode = await self.mode(before, seat.conversation)
+            past = await before.turns.recent(
+                seat.conversation.id, seat.speaker_id, _MOST_EXCHANGES + 1
+            )
+        past = past[:-1] if instead_of else past
+        turn = Turn(
+            said.text,
+            _history(past, said.quoted),
+            name=seat.persona.name,
+            language=seat.persona.language,
+            mode=mode,
+            system=System(seat.conversation.system or self._settings.system),
+            seed=secrets.randbelow(2**30),
+            avoid=avoid,
+        )
+        outcome = await self._respond(seat, turn, instead_of)
+        if instead_of:
+            reason = Withdrawal.RETRIED if avoid else Withdrawal.EDITED
+            await stores.turns.withdraw(instead_of, reason)
+        stored = Exchange(
+            conversation_id=seat.conversation.id,
+            speaker_id=seat.speaker_id,
+            position=past[-1].position + 1 if past else 1,
+            message=said.text,
+            message_id=said.message_id,
+            quoted_turn_id=said.quoted_turn_id,
+            reply=outcome.reply,
+            persona_id=seat.persona.id,
+            persona_version=version,
+            route=outcome.route.value,
+            mode=outcome.mode.value,
+            system=outcome.system.value,
+            ms=round((perf_counter() - start) * 1000),
+            trace=trace_of(outcome, avoid),
+        )
+        await stores.turns.record(stored)
+        for new in outcome.added:
+            await self._learn(stores, stored, new)
+        return stored
+
+    async def _respond(self, seat: Seat, turn: Turn, instead_of: Exchange | None) -> Outcome:
+        scope = Scope(
+            seat.persona.id,
+            seat.conversation.id,
+            seat.speaker_id,
+            seat.persona.language,
+            without_turn_id=instead_of.id if instead_of else None,
+        )
+        # New canon has no vectors yet, and after a change of encoder nothing has.
+        await embed_stale(self._database, self.agent.encoder, scope)
+        recall = StoredRecall(self._database, scope, self.agent.encoder.name)
+        loop = asyncio.get_running_loop()
+        outcome = await loop.run_in_executor(self._threads, self.agent.respond, turn, recall)
+        if seat.speaker_id is None:
+            outcome.added = [new for new in outcome.added if new.fact.kind is not Kind.USER]
+        return outcome
+
+    async def _learn(self, stores: Stores, turn: Exchange, new: NewFact) -> None:
+        fact = StoredFact(
+            kind=FactKind(new.fact.kind),
+            key=new.fact.key,
+            text=new.fact.text,
+            embedding=new.vector,
+            encoder=self.agent.encoder.name,
+        )
+        await stores.facts.learn(fact, turn, [old.id for old in new.replaces if old.id is not None])
+
+
+def _history(past: Sequence[Exchange], quoted: Line | None) -> list[Line]:
+    """The window's start moves in steps, so that most turns extend the last one's prompt."""
+    size = past[-1].position if past else 0
+    if size > _MOST_EXCHANGES:
+        steps = _MOST_EXCHANGES - _FEWEST_EXCHANGES + 1
+        size = _FEWEST_EXCHANGES + (size - _FEWEST_EXCHANGES) % steps
+    lines = [
+        line
+        for turn in past[-size:]
+        for line in (Line(turn.message), Line(turn.reply, by_bot=True))
+    ]
+    if quoted and lines[-1:] != [quoted]:
+        lines = [*lines[-2 * (_MOST_EXCHANGES - 1) :], quoted]
+    return lines

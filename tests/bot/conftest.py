@@ -1,0 +1,61 @@
+import pytest
+
+from bot.personas import PersonaSheet
+from bot.settings import Settings
+from bot.startup import save_persona
+from bot.turns import Said, Seat, TurnService
+from tests.scripted import scripted_agent
+
+NURSE = PersonaSheet("nurse", facts=["I work as a nurse.", "I live in Leeds."])
+
+
+class Stage:
+    """The turn service on scripted models, each verb in a transaction of its own."""
+
+    def __init__(self, database):
+        self.database = database
+        self.cast(scripted_agent())
+
+    def cast(self, agent):
+        self.agent = agent
+        self.script, self.prompts = agent.generator.script, agent.generator.prompts
+        self.turns = TurnService(self.database, agent, Settings())
+
+    async def seat(self, user, chat=None, topic=0):
+        async with self.database.transaction() as stores:
+            if user:
+                await stores.people.meet(user)
+            return await Seat.take(
+                stores, await stores.chats.in_telegram(chat or user), user, topic
+            )
+
+    async def do(self, verb, seat, *arguments):
+        async with self.database.transaction() as stores:
+            return await getattr(self.turns, verb)(stores, seat, *arguments)
+
+    async def say(self, seat, text, *script, **said):
+        self.script += script
+        return await self.do("answer", seat, Said(text, **said))
+
+    async def known(self, seat):
+        async with self.database.transaction() as stores:
+            facts = await stores.facts.of_conversation(seat.conversation.id, seat.speaker_id)
+        return [fact.text for fact in facts]
+
+    @property
+    def shown(self):
+        """The facts in the latest prompt."""
+        return [fact.text for fact in self.prompts[-1].facts]
+
+    @property
+    def heard(self):
+        """The lines in the latest prompt."""
+        return [line.text for line in self.prompts[-1].lines]
+
+
+@pytest.fixture
+async def stage(database):
+    async with database.transaction() as stores:
+        persona, _ = await save_persona(stores, NURSE)
+        await stores.personas.make_default(persona)
+    return Stage(database)

@@ -1,0 +1,56 @@
+import asyncio
+
+import pytest
+
+from bot.bench.botapi import TOKEN
+from bot.settings import Settings
+from bot.telegram.serving import serve
+from tests.scripted import scripted_agent
+
+ADMIN, ANN, BOB, GROUP = 1, 2, 3, -1_000_000_000_100
+
+
+class RunningBot:
+    """`serve` on scripted models, against the loopback Bot API and the test's database."""
+
+    def __init__(self, telegram, database):
+        self.telegram = telegram
+        self.settings = Settings(
+            token=TOKEN, admins={ADMIN}, telegram_api=telegram.url, database_url=database.url
+        )
+        # No bank line reaches this threshold, so every reply is the script's.
+        self.agent = scripted_agent(reply_threshold=21.0)
+        self.script, self.prompts = self.agent.generator.script, self.agent.generator.prompts
+
+    def start(self):
+        self._stop = asyncio.Event()
+        self.task = asyncio.create_task(serve(self.settings, lambda _: self.agent, self._stop))
+
+    async def stop(self):
+        self._stop.set()
+        if not self.task.done():
+            await self.task
+
+    async def ask(self, user, text, chat=None, **fields):
+        """The text of the bot's next message in that chat."""
+        self.telegram.write(user, text, chat, **fields)
+        return (await self.telegram.read(chat or user))["text"]
+
+    @property
+    def shown(self):
+        """The facts in the latest prompt."""
+        return [str(fact) for fact in self.prompts[-1].facts]
+
+
+@pytest.fixture
+async def bot(telegram, database):
+    running = RunningBot(telegram, database)
+    running.start()
+    yield running
+    await running.stop()
+
+
+async def until(condition, seconds=15):
+    async with asyncio.timeout(seconds):
+        while not condition():
+            await asyncio.sleep(0.01)
