@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from time import perf_counter
 
 from agent.consistency.filter import Filter
-from agent.dialogue import Fact, Mode, Outcome, Route, ScoredFact, System, Turn
+from agent.dialogue import OWN, Fact, Mode, Outcome, Route, ScoredFact, System, Turn
 from agent.learning import Learner
 from agent.protocols import Checker, Draft, Encoder, Generator, Prompt, Recall, Sampling
 from agent.retrieval.finder import Finder
@@ -36,37 +35,63 @@ class Agent:
 
     def respond(self, turn: Turn, recall: Recall) -> Outcome:
         """The reply to a turn and the facts to store with it. Nothing is stored here."""
-        outcome = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
-        review = Review(turn, recall, self.filter, self._learner, enabled=self._filtered)
-        with _timed(outcome, "listen"):
+        timed = _Stopwatch()
+        review = Review(turn, recall, self.filter, enabled=self._filtered)
+        with timed("listen"):
             told = self._learner.about_user(turn, recall)
-        with _timed(outcome, "retrieve"):
-            facts = self._finder.facts(turn, recall, [old for new in told for old in new.replaces])
-            banked, outcome.bank_score = self._finder.reply(turn, recall, facts)
-        if self._may_retrieve(turn, outcome.bank_score) and banked:
-            with _timed(outcome, "check"):
-                if review.accepts(Draft(banked, claims=self._learner.claims(banked, turn.message))):
-                    outcome.route = Route.RETRIEVED
-        if outcome.route is not Route.RETRIEVED:
-            self._refine(turn, self._finder.grounding(turn, facts), banked, review, outcome)
-        outcome.reply, outcome.contradiction, improvised = review.result()
-        outcome.added = told + improvised
-        outcome.rejected = review.rejected
-        outcome.models = {
+        with timed("retrieve"):
+            nearest = self._finder.facts(turn, recall, [f for new in told for f in new.replaces])
+            banked, bank_score = self._finder.reply(turn, recall, nearest)
+            facts = self._finder.grounding(turn, nearest)
+        with timed("check"):
+            quotes = self._quotes(turn, facts, banked, bank_score)
+            settled = any(review.accepts(draft, Route.RETRIEVED, used) for draft, used in quotes)
+        if not settled and self.writes(turn.language):
+            self._refine(turn, facts, banked, review, timed)
+        choice = review.choice()
+        with timed("check"):
+            improvised = [self._learner.new_fact(fact) for fact in choice.new]
+        return Outcome(
+            choice.reply,
+            choice.route,
+            turn.mode,
+            turn.system,
+            turn.seed,
+            used=list(choice.used),
+            added=told + improvised,
+            rejected=review.rejected,
+            bank_score=bank_score,
+            contradiction=choice.contradiction,
+            models=self._models,
+            timings=timed.milliseconds,
+        )
+
+    @property
+    def _models(self) -> dict[str, str]:
+        return {
             "generator": self.generator.name,
             "encoder": self.encoder.name,
             "checker": self.filter.checker.name,
         }
-        return outcome
 
-    def _may_retrieve(self, turn: Turn, score: float | None) -> bool:
-        """`gmk` mode asks for a new fact, which no bank line gives."""
-        return (
-            turn.system in (System.RETRIEVE_REFINE, System.RETRIEVE_REFINE_KG)
-            and turn.mode is not Mode.GMK
-            and score is not None
-            and score >= self.encoder.reply_threshold
-        )
+    def _quotes(
+        self, turn: Turn, facts: list[ScoredFact], banked: str | None, score: float | None
+    ) -> Iterator[tuple[Draft, list[ScoredFact]]]:
+        """Replies that need no generator, best first, with the facts that they rest on."""
+        if not self.writes(turn.language):
+            # All that can be said in this language is a fact's own words, or a line of the bank.
+            for found in [f for f in facts if f.fact.kind in OWN and not f.fact.key][:1]:
+                yield Draft(found.fact.text), [found]
+        elif (
+            turn.system not in (System.RETRIEVE_REFINE, System.RETRIEVE_REFINE_KG)
+            or turn.mode is Mode.GMK  # It asks for a new fact.
+            or facts  # What memory can answer is answered from it.
+            or (score or 0) < self.encoder.reply_threshold
+        ):
+            return
+        if banked:
+            claims = self.filter.disclosures(banked) and self._learner.claims(banked, turn.message)
+            yield Draft(banked, claims=tuple(claims)), []
 
     def _refine(
         self,
@@ -74,27 +99,21 @@ class Agent:
         facts: list[ScoredFact],
         banked: str | None,
         review: Review,
-        outcome: Outcome,
+        timed: "_Stopwatch",
     ) -> None:
         """Generates until a draft passes, each time with the facts that the last one broke."""
-        prompt = Prompt(
-            turn.lines,
-            mode=turn.mode if turn.system is System.RETRIEVE_REFINE_KG else Mode.MODEL,
-            language=turn.language,
-            template=banked if turn.system is System.PERSONIFIER else None,
-        )
+        grounded = turn.system is System.RETRIEVE_REFINE_KG
+        mode = turn.mode if grounded else Mode.MODEL
+        template = banked if turn.system is System.PERSONIFIER else None
         for attempt in range(ATTEMPTS):
-            prompt = replace(prompt, facts=[scored.fact for scored in facts])
-            with _timed(outcome, "generate"):
+            prompt = Prompt(turn.lines, [f.fact for f in facts], mode, turn.language, template)
+            with timed("generate"):
                 drafts = self._drafts(turn, prompt, attempt)
-            with _timed(outcome, "check"):
-                if any(map(review.accepts, drafts)):
-                    break
-            if review.broken and turn.system is System.RETRIEVE_REFINE_KG:
-                facts = _with_first(review.broken, facts)
-                prompt = replace(prompt, mode=Mode.MODEL)
-        if review.has_reply:
-            outcome.route, outcome.used = Route.GENERATED, facts
+            with timed("check"):
+                if any(review.accepts(draft, Route.GENERATED, facts) for draft in drafts):
+                    return
+            if grounded and review.broken:
+                facts, mode = _with_first(review.broken, facts), Mode.MODEL
 
     def _drafts(self, turn: Turn, prompt: Prompt, attempt: int) -> list[Draft]:
         seed = turn.seed + attempt
@@ -111,8 +130,13 @@ def _with_first(broken: Sequence[Fact], facts: list[ScoredFact]) -> list[ScoredF
     return first + [scored for scored in facts if scored.fact not in broken]
 
 
-@contextmanager
-def _timed(outcome: Outcome, stage: str) -> Iterator[None]:
-    start = perf_counter()
-    yield
-    outcome.timings[stage] = outcome.timings.get(stage, 0.0) + (perf_counter() - start) * 1000
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.milliseconds: dict[str, float] = {}
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        start = perf_counter()
+        yield
+        spent = (perf_counter() - start) * 1000
+        self.milliseconds[stage] = self.milliseconds.get(stage, 0.0) + spent

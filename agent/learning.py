@@ -44,8 +44,8 @@ class Learner:
             known = self._filter.check_memory(claim, recall, [Kind.USER])
             if known.blocked or not known.restates:
                 retired = tuple(dict.fromkeys([*known.conflicts, *replaces]))
-                added.append(self.new_fact(claim, Kind.USER, retired))
+                added.append(self.new_fact(Fact(claim, Kind.USER), retired))
         return added
 
-    def new_fact(self, text: str, kind: Kind, replaces: tuple[Fact, ...] = ()) -> NewFact:
-        return NewFact(Fact(text, kind), self._encoder.candidates([text])[0], replaces)
+    def new_fact(self, fact: Fact, replaces: tuple[Fact, ...] = ()) -> NewFact:
+        return NewFact(fact, self._encoder.candidates([str(fact)])[0], replaces)

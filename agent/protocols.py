@@ -18,9 +18,7 @@ class ModelError(Exception):
 class Recall(Protocol):
     """What one speaker's turn in one conversation may see. Searches give cosines, best first."""
 
-    def facts(
-        self, query: Vector, kinds: Collection[Kind], limit: int
-    ) -> list[tuple[Fact, float]]:
+    def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
         """The nearest active facts of these kinds."""
 
     def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:

@@ -1,11 +1,11 @@
 """Deciding which of a turn's drafts is sent."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from agent.consistency.filter import Filter, Verdict
-from agent.dialogue import Fact, Kind, NewFact, Rejection, Turn
-from agent.learning import Learner
+from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
 from agent.protocols import Draft, Recall
 from agent.text import words
 
@@ -27,34 +27,31 @@ _SAME_LINE = 0.85
 
 
 @dataclass(frozen=True)
-class _Passed:
+class Choice:
+    """The reply to send, the facts that it rests on, and those that it adds."""
+
     reply: str
-    contradiction: float
-    facts: list[str]
+    route: Route
+    used: Sequence[ScoredFact] = ()
+    new: Sequence[Fact] = ()
+    contradiction: float = 0.0
 
 
 class Review:
     """One turn's drafts. A contradiction is never sent; a repeat only for want of better."""
 
-    def __init__(
-        self, turn: Turn, recall: Recall, filter_: Filter, learner: Learner, *, enabled: bool
-    ) -> None:
+    def __init__(self, turn: Turn, recall: Recall, filter_: Filter, *, enabled: bool) -> None:
         self._turn = turn
         self._recall = recall
         self._filter = filter_
-        self._learner = learner
         self._enabled = enabled
         self._seen: set[Draft] = set()
-        self._passed: _Passed | None = None
+        self._passed: Choice | None = None
         self.rejected: list[Rejection] = []
         self.broken: list[Fact] = []
         """The known facts that rejected drafts contradicted."""
 
-    @property
-    def has_reply(self) -> bool:
-        return self._passed is not None
-
-    def accepts(self, draft: Draft) -> bool:
+    def accepts(self, draft: Draft, route: Route, used: Sequence[ScoredFact]) -> bool:
         """Whether `draft` settles the turn."""
         if not draft.reply or draft in self._seen:
             return False
@@ -62,19 +59,17 @@ class Review:
         repeats = self._repeats(draft.reply)
         if repeats and self._passed:
             return False
-        passed = self._examine(draft)
+        passed = self._examine(draft, Choice(draft.reply, route, used))
         self._passed = passed or self._passed
         return passed is not None and not repeats
 
-    def result(self) -> tuple[str, float, list[NewFact]]:
-        """The reply, the filter's score for it, and the facts that it adds."""
-        if self._passed is None:
-            lines = SAFE_LINES.get(self._turn.language, SAFE_LINES["en"])
-            return next((line for line in lines if not self._repeats(line)), lines[0]), 0.0, []
-        facts = [self._learner.new_fact(text, Kind.IMPROVISED) for text in self._passed.facts]
-        return self._passed.reply, self._passed.contradiction, facts
+    def choice(self) -> Choice:
+        if self._passed:
+            return self._passed
+        lines = SAFE_LINES.get(self._turn.language, SAFE_LINES["en"])
+        return Choice(min(lines, key=self._repeats), Route.FALLBACK)
 
-    def _examine(self, draft: Draft) -> _Passed | None:
+    def _examine(self, draft: Draft, choice: Choice) -> Choice | None:
         """Checks the draft's facts, then its reply, against memory and against each other."""
         new: list[Fact] = []
         for text in dict.fromkeys(filter(None, (draft.written, *draft.claims))):
@@ -86,8 +81,7 @@ class Review:
         verdicts = self._verdicts(draft.reply, new)
         if verdicts is None:
             return None
-        contradiction = max(verdict.contradiction for verdict in verdicts)
-        return _Passed(draft.reply, contradiction, [fact.text for fact in new])
+        return replace(choice, new=new, contradiction=max(v.contradiction for v in verdicts))
 
     def _verdicts(self, text: str, new: list[Fact]) -> list[Verdict] | None:
         """None, and a rejection on record, if `text` is blocked."""

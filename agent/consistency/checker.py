@@ -96,7 +96,7 @@ class KvChecker:
 
     @torch.inference_mode()
     def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
-        encoded = self._encode(pairs)
+        encoded = self._encode(pairs) if pairs else []
         found: dict[int, Comparison] = {}
         for batch in by_length([len(pair.ids) for pair in encoded], tokens_a_batch()):
             scores = logits(self._reader, self._head, [encoded[i] for i in batch])

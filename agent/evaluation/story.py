@@ -104,7 +104,7 @@ def _content(text: str) -> set[str]:
     return {word.rstrip("s")[:5] for word in plain if len(word) > 2 or word.isdigit()} | numbers
 
 
-_NUMBERS = {*"two three four five six eight nine ten eleven twelve fifteen twenty forty".split()}
+_NUMBERS = {*["two", "three", "four", "five", "six", "eight", "nine", "ten", "eleven", "twelve", "fifteen", "twenty", "forty"]}
 """Stop words that are an answer's whole content when the question is "how many?"."""
 
 

@@ -1,0 +1,45 @@
+from agent.consistency.filter import RELATED, Filter, Label
+from agent.dialogue import Fact
+from tests.scripted import LastWordChecker, WordEncoder
+
+
+class CountingChecker(LastWordChecker):
+    def __init__(self):
+        self.pairs = []
+
+    def compare(self, pairs):
+        self.pairs += pairs
+        return super().compare(pairs)
+
+
+def check(text, facts, checker=None):
+    return Filter(checker or LastWordChecker(), WordEncoder()).check(text, facts)
+
+
+def test_one_contradicted_fact_outweighs_an_entailed_one_and_is_named():
+    verdict = check("I like tea. I live in Oslo.", [Fact("I like tea."), Fact("I live in Rome.")])
+    assert (verdict.label, verdict.blocked) == (Label.CONTRADICTED, True)
+    assert verdict.against == Fact("I live in Rome.")
+
+
+def test_nothing_to_compare_is_irrelevant():
+    for verdict in (check("I like tea.", []), check(" ", [Fact("I like tea.")])):
+        assert (verdict.label, verdict.blocked, verdict.against) == (Label.IRRELEVANT, False, None)
+
+
+def test_a_profile_is_read_whole_and_the_verdict_names_the_entry():
+    checker, profile = CountingChecker(), [Fact("30", key="age"), Fact("Leo", key="sign")]
+    assert str(check("My sign is Aries.", profile, checker).against) == "sign: Leo"
+    assert checker.pairs[0][0] == {"age": "30", "sign": "Leo"}
+
+
+def test_of_ten_thousand_facts_only_the_related_are_compared():
+    checker = CountingChecker()
+    facts = [Fact(f"Shelf {i} holds jar {i}.") for i in range(10_000)] + [Fact("I live in Rome.")]
+    assert check("I live in Oslo.", facts, checker).against == facts[-1]
+    assert len(checker.pairs) == RELATED
+
+
+def test_a_contradiction_deep_in_a_long_text_counts():
+    chatter = "What a lovely day it has been so far. " * 60
+    assert check(f"{chatter}I live in Oslo. {chatter}", [Fact("I live in Rome.")]).blocked

@@ -1,0 +1,192 @@
+import pytest
+
+from agent.agent import ATTEMPTS, Agent
+from agent.conversation import Conversation
+from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
+from agent.notebook import Bank, Notebook
+from agent.protocols import Draft
+from agent.review import SAFE_LINES
+from tests.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
+
+CANON = ["I live in Rome.", "I work as a nurse."]
+
+
+def talk(*script, facts=CANON, bank=(), **options):
+    agent = scripted_agent(*script)
+    conversation = Conversation(agent, facts, bank=Bank(agent.encoder, bank), **options)
+    return conversation, agent.generator
+
+
+def held(conversation, kind):
+    return [fact.text for fact in conversation.notebook.active if fact.kind is kind]
+
+
+def test_a_close_bank_line_is_sent_and_nothing_is_generated():
+    conversation, generator = talk(bank=["Good morning!"])
+    outcome = conversation.say("good morning")
+    assert (outcome.reply, outcome.route) == ("Good morning!", Route.RETRIEVED)
+    assert generator.prompts == []
+
+
+def test_a_distant_bank_line_gives_way_to_the_generator():
+    conversation, _ = talk("Sunny.", bank=["Good morning!"])
+    assert conversation.say("nice weather").route is Route.GENERATED
+
+
+def test_a_question_that_memory_answers_gets_no_bank_line():
+    conversation, _ = talk("In Rome.", bank=["Where do you live?"])
+    assert conversation.say("Where do you live?").reply == "In Rome."
+
+
+def test_a_bank_line_is_checked_and_its_claims_are_remembered():
+    conversation, _ = talk(facts=[], bank=["My car is red.", "My car is blue."])
+    assert conversation.say("my car is red?").route is Route.RETRIEVED
+    assert held(conversation, Kind.IMPROVISED) == ["My car is red."]
+    agent = scripted_agent("No.", fact_threshold=20)
+    notebook = Notebook(
+        agent.encoder, [Fact("My car is red.")], Bank(agent.encoder, ["My car is blue."])
+    )
+    outcome = agent.respond(Turn("my car is blue?"), notebook)
+    assert (outcome.reply, outcome.rejected[0].against) == ("No.", "My car is red.")
+
+
+def test_only_facts_over_the_threshold_reach_the_generator():
+    conversation, generator = talk()
+    outcome = conversation.say("Where do you live?")
+    conversation.say("Nice weather!")
+    assert [str(used.fact) for used in outcome.used] == ["I live in Rome."]
+    assert [len(prompt.facts) for prompt in generator.prompts] == [1, 0]
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+def test_what_a_reply_makes_up_is_usable_in_the_next_turn(mode):
+    draft = Draft("Tom, a tabby.", "My cat is Tom.", claims=("I have a tabby.",))
+    conversation, generator = talk(draft, mode=mode)
+    conversation.say("Pets?")
+    conversation.say("Your cat?")
+    assert held(conversation, Kind.IMPROVISED) == ["My cat is Tom.", "I have a tabby."]
+    assert generator.prompts[0].mode is mode
+    assert Fact("My cat is Tom.", Kind.IMPROVISED) in generator.prompts[1].facts
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        Draft("Up north.", written="I live in Oslo."),
+        Draft("You're right!", claims=("I live in Oslo.",)),
+        Draft("Hello there. I live in Oslo. And you?", written="I have a boat."),
+    ],
+)
+def test_a_contradiction_is_dropped_and_the_known_fact_is_used(lie):
+    conversation, generator = talk(lie, "Rome.")
+    outcome = conversation.say("Which city?")
+    assert (outcome.reply, outcome.added) == ("Rome.", [])
+    assert [rejection.against for rejection in outcome.rejected] == ["I live in Rome."]
+    retry = generator.prompts[1]
+    assert (retry.facts[0].text, retry.mode) == ("I live in Rome.", Mode.MODEL)
+
+
+def test_a_reply_may_not_contradict_the_fact_written_for_it():
+    conversation, _ = talk(Draft("My cat is Max.", "My cat is Tom."), "No cat.")
+    assert conversation.say("Pets?").reply == "No cat."
+
+
+def test_after_the_last_attempt_a_safe_line_is_sent():
+    conversation, generator = talk(*(f"I live in Oslo{i}." for i in range(9)))
+    outcome = conversation.say("Where do you live?")
+    assert (outcome.route, outcome.added, outcome.used) == (Route.FALLBACK, [], [])
+    assert outcome.reply in SAFE_LINES["en"]
+    assert len(generator.prompts) == len(outcome.rejected) == ATTEMPTS
+
+
+def test_with_the_filter_off_a_contradiction_is_sent_and_scored():
+    agent = Agent(
+        ScriptedGenerator("I live in Oslo."), WordEncoder(), LastWordChecker(), filtered=False
+    )
+    outcome = Conversation(agent, CANON).say("Where?")
+    assert (outcome.reply, outcome.contradiction) == ("I live in Oslo.", 1)
+
+
+def test_a_restated_fact_adds_no_row():
+    conversation, _ = talk(Draft("Rome!", "i live in rome"))
+    assert conversation.say("Where?").added == []
+
+
+def test_a_recent_line_is_repeated_only_for_want_of_another():
+    conversation, _ = talk("How nice.", "How nice!", "Lovely.", *["Lovely."] * ATTEMPTS)
+    assert [conversation.say(text).reply for text in "abc"] == ["How nice.", "Lovely.", "Lovely."]
+
+
+def test_a_reply_that_was_turned_down_is_avoided():
+    agent = scripted_agent("Fine.", "Grand.")
+    turn = Turn("How are you?", avoid=["Fine."])
+    assert agent.respond(turn, Notebook(agent.encoder, [])).reply == "Grand."
+
+
+def test_the_users_newer_fact_stands_and_a_second_pet_retires_nothing():
+    conversation, generator = talk()
+    for message in ("I live in Bergen.", "I have a cat.", "I have a dog.", "I live in Oslo."):
+        conversation.say(message)
+    assert held(conversation, Kind.USER) == ["I have a cat.", "I have a dog.", "I live in Oslo."]
+    assert held(conversation, Kind.CANON) == CANON
+    assert "I live in Bergen." not in [fact.text for fact in generator.prompts[-1].facts]
+
+
+@pytest.mark.parametrize("last", ["Bergen", "Paris"])
+def test_of_rival_facts_in_one_message_only_the_last_is_active(last):
+    conversation, _ = talk()
+    conversation.say("I live in Bergen.")
+    conversation.say(f"I live in Oslo. I live in {last}.")
+    assert held(conversation, Kind.USER) == [f"I live in {last}."]
+
+
+def test_a_user_is_remembered_in_a_language_that_the_generator_does_not_write():
+    conversation, _ = talk()
+    conversation.say("Я живу в Бергене. А ты где?")
+    assert held(conversation, Kind.USER) == ["Я живу в Бергене."]
+
+
+def test_a_persona_in_such_a_language_answers_with_its_facts_and_the_bank():
+    conversation, generator = talk(facts=["Я живу в Туле."], bank=["Привет!"], language="ru")
+    assert conversation.say("Ты в Туле?").reply == "Я живу в Туле."
+    assert conversation.say("Добрый день").reply == "Привет!"
+    assert generator.prompts == []
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "given"),
+    [
+        ("Mira", [], ["name: Mira"]),
+        ("Mira", ["My name is Anna."], ["My name is Anna."]),
+        ("nurse_2", [], []),
+    ],
+)
+def test_a_persona_answers_to_its_name_unless_its_facts_give_another(name, facts, given):
+    conversation, generator = talk(facts=facts, name=name)
+    conversation.say("Your name?")
+    assert [str(fact) for fact in generator.prompts[0].facts] == given
+
+
+@pytest.mark.parametrize(
+    ("system", "route", "facts", "template"),
+    [
+        (System.PLAIN, Route.GENERATED, 0, None),
+        (System.RETRIEVE_REFINE, Route.RETRIEVED, None, None),
+        (System.PERSONIFIER, Route.GENERATED, 2, "Good morning!"),
+        (System.GENERATE_RETRIEVE, Route.GENERATED, 2, None),
+        (System.RETRIEVE_REFINE_KG, Route.RETRIEVED, None, None),
+    ],
+)
+def test_each_system_uses_its_own_parts(system, route, facts, template):
+    conversation, generator = talk(bank=["Good morning!"], system=system)
+    assert conversation.say("good morning").route is route
+    assert [(len(p.facts), p.template) for p in generator.prompts] == (
+        [] if facts is None else [(facts, template)]
+    )
+
+
+def test_generate_and_retrieve_sends_the_beam_that_the_retriever_prefers():
+    agent = scripted_agent()
+    agent.generator.draft = lambda prompt, sampling: [Draft("Maybe."), Draft("Tea, please.")]
+    turn = Turn("Tea?", [Line("Hi")], system=System.GENERATE_RETRIEVE)
+    assert agent.respond(turn, Notebook(agent.encoder, [])).reply == "Tea, please."
