@@ -135,7 +135,7 @@ def reranking(filter_: Filter, encoder: Encoder, rows: Sequence[Reranking]) -> F
 def among_many(
     filter_: Filter, encoder: Encoder, cases: Sequence[Case], crowd: Sequence[str]
 ) -> Figures:
-    """Whether a contradicted fact is still compared, and the text blocked, amid a crowd of facts."""
+    """Whether a contradicted fact is still compared, and the text blocked, amid many facts."""
     planted = [case for case in cases if case.blocked and len(case.facts) == 1]
     notebook, found, blocked = Notebook(encoder, [Fact(text) for text in crowd]), [], []
     for case in planted:

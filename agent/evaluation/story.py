@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, Protocol
@@ -19,6 +20,9 @@ from agent.notebook import Bank
 from agent.text import sentences, words
 
 _FILLERS = {"favourite", "favorite", "love", "like", "really", "just", "called", "named", "yes"}
+# These stop words are an answer's whole content when the question is "how many?".
+_NUMBERS = {"two", "three", "four", "five", "six", "eight", "nine", "ten", "eleven", "twelve"}
+_EMPTY_WORDS = (ENGLISH_STOP_WORDS | _FILLERS) - _NUMBERS
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class AgentSpeaker:
         mode: Mode,
         log: Callable[[str, Outcome, bool], None],
     ) -> None:
-        self._open = lambda f: Conversation(agent, f, name=persona["name"], mode=mode, bank=bank)
+        self._open = partial(Conversation, agent, name=persona["name"], mode=mode, bank=bank)
         self._conversation = self._open(canon(persona))
         self._log = log
 
@@ -99,13 +103,8 @@ def same_answer(first: str, second: str, questions: Sequence[str]) -> bool:
 
 
 def _content(text: str) -> set[str]:
-    plain = (word for word in words(text) if word not in ENGLISH_STOP_WORDS | _FILLERS)
-    numbers = {word for word in words(text) if word in _NUMBERS}
-    return {word.rstrip("s")[:5] for word in plain if len(word) > 2 or word.isdigit()} | numbers
-
-
-_NUMBERS = {*["two", "three", "four", "five", "six", "eight", "nine", "ten", "eleven", "twelve", "fifteen", "twenty", "forty"]}
-"""Stop words that are an answer's whole content when the question is "how many?"."""
+    plain = (word for word in words(text) if word not in _EMPTY_WORDS)
+    return {word.rstrip("s")[:5] for word in plain if len(word) > 2 or word.isdigit()}
 
 
 def story(

@@ -17,7 +17,7 @@ from agent.trained import Trained, device
 
 def marker_model(trained: Trained) -> Any:
     """The base with rows for the markers and an untrained adapter."""
-    model = AutoModelForCausalLM.from_pretrained(trained.base, dtype=torch.float32)
+    model: Any = AutoModelForCausalLM.from_pretrained(trained.base, dtype=torch.float32)
     first = trained.settings["first_marker"]
     rows = list(range(first, first + len(MARKERS)))
     model.resize_token_embeddings(rows[-1] + 1, mean_resizing=False)

@@ -40,7 +40,7 @@ class MarkerGenerator:
         return self._notes([self.sequences.note, *ids])
 
     def _with_reply(self, history: list[int], ids: list[int], sampling: Sampling) -> list[int]:
-        """`ids`, or where [model] didn't come after at most one fact, that fact and a forced one."""
+        """`ids`, with [model] forced if it didn't come after at most one fact."""
         marks = [
             i for i, id_ in enumerate(ids) if id_ in self.sequences.markers or id_ in self._stop
         ]

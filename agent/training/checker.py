@@ -27,7 +27,7 @@ _PARSER_PASSES = 5
 """Over the treebanks, for each epoch of the run."""
 _SMALL_MODEL_RATE = 3e-3
 _TOPIC_PAIRS = 16_000
-_TRIPLE_PAIRS = 5000
+_TRIPLE_PAIRS = 4000
 _DIALOGUE_SHARE = 0.4
 _NLI = ("entailment", "contradiction", "neutral")
 _ALLOWED = {

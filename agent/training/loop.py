@@ -61,7 +61,7 @@ def fit(
         TextColumn("{task.fields[note]}"),
     )
     with Progress(*columns, console=console) as progress:
-        bar = progress.add_task(stage, total=1, completed=done, note="")
+        bar = progress.add_task(stage, total=1, note="")
         while done < 1 and step < len(batches):
             torch.manual_seed(run.seed + step)  # So that a resumed run draws the same dropout.
             warmed = min(1, (done + 1 / len(batches)) / _WARM_UP)

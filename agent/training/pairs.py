@@ -111,12 +111,14 @@ def from_triples(triples: Sequence[Triple], count: int, random: Random) -> Itera
         stranger = random.choice(triples)
         if equal is not first:
             yield Pair(first.sentence, equal.sentence, Label.ENTAILED)
-        if first.relation in _ONE_VALUE and not stems(first.value) & stems(rival.value):
-            if first.value != rival.value:
-                yield Pair(first.sentence, rival.sentence, Label.CONTRADICTED)
-        elif stranger.relation != first.relation and random.random() < 0.4:
-            if not stems(first.value) & stems(stranger.value):
-                yield Pair(first.sentence, stranger.sentence, Label.IRRELEVANT)
+        if first.relation in _ONE_VALUE and _differ(first, rival):
+            yield Pair(first.sentence, rival.sentence, Label.CONTRADICTED)
+        if stranger.relation != first.relation and _differ(first, stranger):
+            yield Pair(first.sentence, stranger.sentence, Label.IRRELEVANT)
+
+
+def _differ(first: Triple, second: Triple) -> bool:
+    return first.value != second.value and not stems(first.value) & stems(second.value)
 
 
 class Disguise:

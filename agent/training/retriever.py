@@ -89,7 +89,7 @@ def train_retriever(
 
 
 def in_batch_loss(scores: torch.Tensor, matches: Sequence[Match], nothing: float) -> torch.Tensor:
-    """Cross-entropy over (queries, candidates) scores, with true matches kept out of the negatives."""
+    """Cross-entropy over (queries, candidates) scores. No true match is among the negatives."""
     hidden = [
         [
             other.candidate is None

@@ -27,7 +27,7 @@ Need = tuple[list[Line], str]
 
 
 def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> float:
-    """The lowest threshold at which no corpus has too many real replies blocked, from one half up."""
+    """The lowest threshold, from one half up, that blocks few real replies in each corpus."""
     scores = ([v.contradiction for v in filter_.check_all(texts)] for texts in corpora)
     return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
 
@@ -42,7 +42,7 @@ def needs_in_script(script: Script) -> list[Need]:
 
 
 def fact_thresholds(encoder: Encoder, needs: Sequence[Need]) -> dict[str, float]:
-    """A missed fact makes the bot invent a rival, and a spare one is ignored: so admit generously."""
+    """Generous: a missed fact makes the bot invent a rival, while a spare one is ignored."""
     queries = encoder.queries([fact_query(lines) for lines, _ in needs], Search.FACT)
     cosines = (queries * encoder.candidates([fact for _, fact in needs])).sum(axis=1)
     return {
@@ -53,7 +53,7 @@ def fact_thresholds(encoder: Encoder, needs: Sequence[Need]) -> dict[str, float]
 
 @dataclass(frozen=True)
 class Contest:
-    """A turn's best bank score, and how far the retrieved reply's F1 is above the generated one's."""
+    """A turn's best bank score, and the retrieved reply's F1 less the generated one's."""
 
     score: float
     lead: float
@@ -79,7 +79,7 @@ def reply_thresholds(
 
 
 def break_even(contests: Sequence[Contest]) -> float:
-    """The score down to which retrieving gains the most over generating; the top if it never does."""
+    """The score down to which retrieving gains most over generating; the top if it never does."""
     ranked = sorted(contests, key=lambda contest: -contest.score)
     gains = np.cumsum([contest.lead for contest in ranked])[_FEWEST_TURNS - 1 :]
     if not len(gains) or gains.max() < 0:
