@@ -32,6 +32,8 @@ def postgres(tmp_path_factory):
     server.attach()
 
     async def prepare():
+        await _execute(server, "ALTER SYSTEM SET fsync = off")  # This data is thrown away.
+        await _execute(server, "SELECT pg_reload_conf()")
         await _execute(server, "CREATE DATABASE template")
         async with open_database(server.url("template"), home):
             pass
