@@ -79,6 +79,7 @@ def fit(
             if monotonic() - saved > _CHECKPOINT_SECONDS:
                 checkpoint.save(step, done)
                 saved = monotonic()
+                console.print(f"{stage}: saved at {done:.0%}, step {step}, loss {average:.3f}")
     checkpoint.save(step, 1.0)
     module.eval()
 
