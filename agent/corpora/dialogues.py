@@ -10,7 +10,6 @@ from typing import Any
 
 from agent.corpora.links import linked_by_keyword
 from agent.corpora.records import (
-    CorpusError,
     Dialogue,
     Utterance,
     blocks,
@@ -18,6 +17,7 @@ from agent.corpora.records import (
     json_rows,
     numbered_lines,
 )
+from agent.errors import CorpusError
 from agent.text import sentences
 
 _SPAN = re.compile(r"<span class=\"*participant_([12])\"*>(.*?)</span>", re.DOTALL)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from agent.consistency.filter import Label
-from agent.corpora.records import CorpusError, Pair, blocks, each, json_rows, numbered_lines
+from agent.corpora.records import Pair, blocks, each, json_rows, numbered_lines
+from agent.errors import CorpusError
 from agent.protocols import Premise
 
 _DNLI = {"positive": Label.ENTAILED, "negative": Label.CONTRADICTED, "neutral": Label.IRRELEVANT}

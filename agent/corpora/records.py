@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from agent.consistency.filter import Label
 from agent.dialogue import Line
+from agent.errors import CorpusError
 from agent.protocols import Premise
 
 WRITTEN = Path(__file__).parent / "written"
@@ -15,10 +16,6 @@ WRITTEN = Path(__file__).parent / "written"
 
 Row = TypeVar("Row")
 Record = TypeVar("Record")
-
-
-class CorpusError(Exception):
-    """A file can't be read as a corpus. The message names the file and the line."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,17 @@ from collections import Counter
 from agent.text import words
 
 
+def ngrams(text: str, n: int) -> Counter[tuple[str, ...]]:
+    said = words(text)
+    return Counter(tuple(said[start : start + n]) for start in range(len(said) - n + 1))
+
+
+def matches(reply: str, reference: str, n: int) -> tuple[int, int]:
+    """How many of the reply's n-grams the reference has, each as often as it has it, and of all."""
+    ours = ngrams(reply, n)
+    return (ours & ngrams(reference, n)).total(), ours.total()
+
+
 def f1(reply: str, reference: str) -> float:
-    ours, theirs = Counter(words(reply)), Counter(words(reference))
-    shared = (ours & theirs).total()
-    return 2 * shared / (ours.total() + theirs.total()) if shared else 0.0
+    shared, length = matches(reply, reference, 1)
+    return 2 * shared / (length + len(words(reference))) if shared else 0.0

@@ -9,10 +9,12 @@ from typing import Annotated
 import typer
 
 from agent.dialogue import Mode, Outcome
+from bot.cli import systems
 from bot.cli.figures import AsJson, Limit, Seed, files, rows, show
 from bot.settings import read_settings
 
 app = typer.Typer(no_args_is_help=True, help="Measure the models that the settings name.")
+app.add_typer(systems.app)
 
 
 def _files(help_: str) -> object:

@@ -1,0 +1,84 @@
+"""The three models behind one cache, so that variants never ask the same thing twice."""
+
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import Any, TypeVar
+
+from agent.agent import Agent
+from agent.dialogue import Vector
+from agent.protocols import (
+    Checker,
+    Comparison,
+    Draft,
+    Encoder,
+    Generator,
+    Premise,
+    Prompt,
+    Sampling,
+    Search,
+)
+
+T = TypeVar("T")
+
+
+class Replay:
+    """Its clock charges a replayed call what the call first took, so that times stay true."""
+
+    def __init__(self, agent: Agent, beams: Generator | None = None) -> None:
+        """`beams` is the same generator on an engine that has beam search."""
+        self._calls: dict[str, tuple[Any, float]] = {}
+        self._saved = 0.0
+        self.generator = _Generator(self, agent.generator, beams or agent.generator)
+        self.encoder = _Encoder(self, agent.encoder)
+        self.checker = _Checker(self, agent.filter.checker)
+
+    def clock(self) -> float:
+        return perf_counter() + self._saved
+
+    def forget(self) -> None:
+        self._calls.clear()
+
+    def once(self, method: Callable[..., T], *arguments: object) -> T:
+        key = f"{method.__name__}{arguments!r}"
+        if key in self._calls:
+            self._saved += self._calls[key][1]
+        else:
+            start = perf_counter()
+            self._calls[key] = method(*arguments), perf_counter() - start
+        result: T = self._calls[key][0]
+        return result
+
+
+class _Generator:
+    def __init__(self, replay: Replay, model: Generator, beams: Generator) -> None:
+        self._replay, self._model, self._beams = replay, model, beams
+        self.name, self.languages = model.name, model.languages
+
+    def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
+        model = self._beams if sampling.beams else self._model
+        return self._replay.once(model.draft, prompt, sampling)
+
+    def claims(self, said: str, after: str = "") -> list[str]:
+        return self._replay.once(self._model.claims, said, after)
+
+
+class _Encoder:
+    def __init__(self, replay: Replay, model: Encoder) -> None:
+        self._replay, self._model = replay, model
+        self.name, self.dimensions = model.name, model.dimensions
+        self.reply_threshold, self.fact_threshold = model.reply_threshold, model.fact_threshold
+
+    def candidates(self, texts: Sequence[str]) -> Vector:
+        return self._replay.once(self._model.candidates, texts)
+
+    def queries(self, texts: Sequence[str], search: Search) -> Vector:
+        return self._replay.once(self._model.queries, texts, search)
+
+
+class _Checker:
+    def __init__(self, replay: Replay, model: Checker) -> None:
+        self._replay, self._model = replay, model
+        self.name, self.threshold = model.name, model.threshold
+
+    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
+        return self._replay.once(self._model.compare, pairs)

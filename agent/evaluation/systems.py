@@ -1,0 +1,185 @@
+"""Every variant of the agent answers the same rows of a corpus."""
+
+import os
+import platform
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import torch
+
+from agent.agent import Agent
+from agent.conversation import HISTORY_LINES
+from agent.corpora import Dialogue
+from agent.dialogue import Fact, Mode, ScoredFact, System, Turn
+from agent.evaluation import sample
+from agent.evaluation.replay import Replay
+from agent.evaluation.results import Answer, Result, Row, Setup
+from agent.evaluation.variants import Facts, Variant
+from agent.notebook import Bank, Notebook
+from agent.protocols import Generator, Prompt, Search
+from agent.retrieval.finder import Finder
+from agent.retrieval.queries import fact_query, reply_query, score
+from agent.text import language_of
+from agent.trained import device
+
+Losses = Callable[[Sequence[Prompt], str], list[tuple[float, int]]]
+_POOL = 500
+"""Replies from which each row's wrong candidates are drawn."""
+
+
+def rows_of(dialogues: Sequence[Dialogue]) -> list[Row]:
+    """Speakers with no facts are left out, unless the corpus has none at all."""
+    rows = [
+        Row(
+            index,
+            lines[-HISTORY_LINES - 1 :],
+            dialogue.facts_of(reply.speaker),
+            reply.text,
+            list(reply.facts),
+        )
+        for index, dialogue in enumerate(dialogues)
+        for lines, reply in dialogue.replies()
+    ]
+    return [row for row in rows if row.persona] or rows
+
+
+def language_in(rows: Sequence[Row]) -> str:
+    languages = [language_of(row.reference) for row in rows]
+    return max(sorted(set(languages)), key=languages.count)
+
+
+def bank_lines(training: Sequence[Dialogue], held_out: Sequence[Dialogue]) -> list[str]:
+    """The replies of `training`, but for dialogues that are being measured."""
+    measured = {_texts(dialogue) for dialogue in held_out}
+    kept = (dialogue for dialogue in training if _texts(dialogue) not in measured)
+    return list(dict.fromkeys(reply.text for dialogue in kept for _, reply in dialogue.replies()))
+
+
+def _texts(dialogue: Dialogue) -> tuple[str, ...]:
+    return tuple(utterance.text for utterance in dialogue.utterances)
+
+
+class _GoldFinder(Finder):
+    gold: Sequence[str] = ()
+
+    def grounding(self, turn: Turn, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
+        return [ScoredFact(Fact(text), score(1.0)) for text in self.gold]
+
+
+class _Contestant(Agent):
+    """The agent as one variant has it for one row."""
+
+    def __init__(self, replay: Replay, variant: Variant, row: Row) -> None:
+        models = replay.generator, replay.encoder, replay.checker
+        super().__init__(*models, filtered=variant.filtered)
+        if variant.facts is Facts.GOLD:
+            self._finder = finder = _GoldFinder(self.encoder, self.filter)
+            finder.gold = row.gold
+
+    def prompt(self, turn: Turn, notebook: Notebook) -> Prompt:
+        """What its generator is first given, or would be if the bank didn't answer."""
+        facts = self._finder.facts(turn, notebook, ())
+        banked, _ = self._finder.reply(turn, notebook, facts)
+        shown = [scored.fact for scored in self._finder.grounding(turn, facts)]
+        template = banked if turn.system is System.PERSONIFIER else None
+        return Prompt(tuple(turn.lines), tuple(shown), Mode.MODEL, turn.language, template)
+
+
+class Bench:
+    """`rows` are all of the corpus's: `run` takes any of them, in any order, to the same result."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        variants: Sequence[Variant],
+        rows: Sequence[Row],
+        bank: Sequence[str],
+        *,
+        among: int = 20,
+        seed: int = 0,
+        beams: Generator | None = None,
+        losses: Losses | None = None,
+    ) -> None:
+        self._agent, self._losses = agent, losses
+        self._replay = Replay(agent, beams)
+        self._bank = Bank(agent.encoder, bank)
+        replies = list(dict.fromkeys(row.reference for row in rows))
+        self._pool = Bank(agent.encoder, sample(replies, max(_POOL, among), seed))
+        checker = agent.filter.checker
+        self.setup = Setup(
+            data=[],
+            language=language_in(rows),
+            seed=seed,
+            variants=list(variants),
+            models={
+                "generator": agent.generator.name,
+                "retriever": agent.encoder.name,
+                "checker": checker.name,
+            },
+            hardware=_hardware(),
+            bank_lines=len(bank),
+            among=min(among, len(replies)),
+            reply_threshold=agent.encoder.reply_threshold,
+            fact_threshold=agent.encoder.fact_threshold,
+            contradiction_threshold=checker.threshold,
+        )
+
+    def run(self, row: Row) -> Result:
+        random = Random(f"{self.setup.seed} {row.dialogue} {row.reference}")
+        *history, message = row.lines
+        turn = Turn(message.text, history, "", self.setup.language, seed=random.getrandbits(30))
+        canon = [Fact(text) for text in row.persona]
+        notebook = Notebook(self._agent.encoder, canon, self._bank)
+        rank = self._reply_rank(row, random)
+        self._replay.forget()
+        answers, prompts, bank_score = {}, {}, None
+        # An engine reuses the last prompt's history, so no variant should always come first.
+        for variant in random.sample(self.setup.variants, len(self.setup.variants)):
+            agent = _Contestant(self._replay, variant, row)
+            turn = replace(turn, system=variant.system, mode=variant.mode)
+            start = self._replay.clock()
+            outcome = agent.respond(turn, notebook)
+            answers[variant] = Answer(
+                outcome.reply,
+                outcome.route,
+                [str(scored.fact) for scored in outcome.used],
+                [f"{new.fact.kind}: {new.fact}" for new in outcome.added],
+                outcome.rejected,
+                outcome.contradiction,
+                ms=(self._replay.clock() - start) * 1000,
+            )
+            prompts[variant], bank_score = agent.prompt(turn, notebook), outcome.bank_score
+        losses = {}
+        if self._losses:
+            distinct = list(dict.fromkeys(prompts.values()))
+            losses = dict(zip(distinct, self._losses(distinct, row.reference), strict=True))
+        return Result(
+            row,
+            [replace(answers[v], loss=losses.get(prompts[v])) for v in self.setup.variants],
+            rank,
+            self._fact_scores(row),
+            bank_score,
+            self._agent.filter.check_memory(row.reference, notebook).contradiction,
+        )
+
+    def _reply_rank(self, row: Row, random: Random) -> int:
+        """Where the person's reply comes among others of the corpus. A tie counts against it."""
+        encoder = self._agent.encoder
+        [query] = encoder.queries([reply_query(row.lines, row.persona)], Search.REPLY)
+        others = [i for i, line in enumerate(self._pool.lines) if line != row.reference]
+        wrong = self._pool.vectors[random.sample(others, self.setup.among - 1)]
+        cosines = np.vstack([encoder.candidates([row.reference]), wrong]) @ query
+        return int((cosines >= cosines[0]).sum())
+
+    def _fact_scores(self, row: Row) -> list[float]:
+        encoder = self._agent.encoder
+        [query] = encoder.queries([fact_query(row.lines)], Search.FACT)
+        return [score(float(vector @ query)) for vector in Bank(encoder, row.persona).vectors]
+
+
+def _hardware() -> str:
+    if device().type == "cuda":
+        return torch.cuda.get_device_name()
+    return f"{os.cpu_count()} CPU cores, {platform.machine()}"

@@ -1,0 +1,213 @@
+"""`incharacter eval systems` and `incharacter eval report`"""
+
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.dialogue import Mode, System
+from agent.evaluation import sample
+from agent.evaluation.variants import Facts, combinations
+from bot.cli.figures import AsJson, Limit, Seed, files, rows
+from bot.errors import OperatorError
+from bot.settings import read_settings
+
+if TYPE_CHECKING:
+    from agent.agent import Agent
+    from agent.evaluation.results import Result, Row, Setup
+    from agent.evaluation.systems import Bench, Losses
+    from agent.loading import Sources
+    from agent.protocols import Generator
+
+app = typer.Typer()
+
+Page = Annotated[Path | None, typer.Option("--report", dir_okay=False, help="An HTML page.")]
+
+
+class Switch(StrEnum):
+    OFF = "off"
+    ON = "on"
+
+
+def _corpus(help_: str) -> object:
+    return typer.Option(exists=True, help=f"{help_} Repeatable.")
+
+
+def _choice(*names: str) -> object:
+    return typer.Option(*names, case_sensitive=False, help="Repeatable. By default, all.")
+
+
+@app.command()
+def systems(
+    data: Annotated[list[Path], _corpus("Dialogues, or a folder's dev* files.")],
+    bank: Annotated[list[Path] | None, _corpus("Training dialogues for the reply bank.")] = None,
+    pairs: Annotated[list[Path] | None, _corpus("Pairs for the confusion matrix.")] = None,
+    system: Annotated[list[System] | None, _choice()] = None,
+    mode: Annotated[list[Mode] | None, _choice()] = None,
+    filter_: Annotated[list[Switch] | None, _choice("--filter")] = None,
+    facts: Annotated[list[Facts] | None, _choice()] = None,
+    limit: Limit = None,
+    minutes: Annotated[float | None, typer.Option(min=0, help="Then start no new row.")] = None,
+    bank_lines: Annotated[int, typer.Option(min=1, help="At most so many bank lines.")] = 5000,
+    pair_limit: Annotated[int, typer.Option(min=1, help="At most so many pairs a file.")] = 300,
+    among: Annotated[int, typer.Option(min=2, help="Candidates for R@1 and MRR.")] = 20,
+    perplexity: Annotated[bool, typer.Option(help="It takes a pass in torch.")] = True,
+    seed: Seed = 0,
+    page: Page = None,
+    save: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Raw results. By default, beside the page.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare the five systems, the three modes and the filter, on the same rows."""
+    from agent.corpora import read_dialogues, read_pairs
+    from agent.evaluation import systems as measure
+    from agent.evaluation.consistency import verdicts_on
+    from agent.evaluation.results import Judged
+    from agent.loading import load_agent
+    from bot.personas import starter_bank
+
+    filters = [switch is Switch.ON for switch in filter_ or Switch]
+    variants = combinations(system or [*System], mode or [*Mode], filters, facts or [*Facts])
+    if not variants:
+        raise OperatorError(f"Only {System.RETRIEVE_REFINE_KG} can be given gold facts.")
+    save = save or (page and page.with_suffix(".results.jsonl"))
+    inputs = [*files(data, "dev*"), *files(bank, "train*"), *files(pairs, "dev*")]
+    _check_outputs([page, save], inputs)
+
+    dialogues = rows(read_dialogues, data, "dev*")
+    if not (corpus := measure.rows_of(dialogues)):
+        raise OperatorError("The data holds no reply to compare with.")
+    language = measure.language_in(corpus)
+    lines = measure.bank_lines(rows(read_dialogues, bank, "train*"), dialogues)
+    if bank and not lines:
+        raise OperatorError("--bank needs other dialogues than those of --data.")
+    lines = sample(lines or starter_bank().get(language, []), bank_lines, seed)
+    labelled = {_name(p): sample(read_pairs(p), pair_limit, seed) for p in files(pairs, "dev*")}
+
+    sources = read_settings().sources
+    agent = load_agent(sources)
+    if not agent.writes(language):
+        raise OperatorError(
+            f"The data is in {language}, which {agent.generator.name} doesn't write. "
+            "Set INCHARACTER_GENERATOR to one that does: `incharacter train generator` makes it."
+        )
+    needs_torch = perplexity or any(v.system is System.GENERATE_RETRIEVE for v in variants)
+    beams, losses = _in_torch(agent, sources) if needs_torch else (None, None)
+    losses = losses if perplexity else None
+    bench = measure.Bench(
+        agent, variants, corpus, lines, among=among, seed=seed, beams=beams, losses=losses
+    )
+    judged = {
+        name: [
+            Judged(pair.label, verdict.label, verdict.contradiction, verdict.blocked)
+            for pair, verdict in zip(chosen, verdicts_on(agent.filter, chosen), strict=True)
+        ]
+        for name, chosen in labelled.items()
+    }
+    setup = replace(bench.setup, data=[_name(path) for path in data], pairs=judged)
+    # Shuffled whole, so that a smaller limit takes the first rows of a larger one.
+    results = _run(bench, setup, sample(corpus, None, seed)[:limit], minutes, save)
+    _present(setup, results, page, as_json)
+
+
+@app.command()
+def report(
+    results: Annotated[Path, typer.Argument(exists=True, help="What `eval systems` saved.")],
+    page: Page = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a saved comparison again, without running a model."""
+    from agent.evaluation.results import read_results
+
+    _check_outputs([page], [results])
+    _present(*read_results(results), page, as_json)
+
+
+def _name(path: Path) -> str:
+    return f"{path.resolve().parent.name}/{path.name}"
+
+
+def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path]) -> None:
+    """Before the run, which can take hours."""
+    taken = {path.resolve() for path in inputs}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise OperatorError(f"{path} would be overwritten. Choose another name.")
+        if not path.parent.is_dir():
+            raise OperatorError(f"There is no folder {path.parent}.")
+        taken.add(path.resolve())
+
+
+def _in_torch(agent: "Agent", sources: "Sources") -> tuple["Generator | None", "Losses | None"]:
+    """A marker generator's beam search and losses, which only torch gives."""
+    from agent.generation.markers import MarkerGenerator
+
+    if not isinstance(agent.generator, MarkerGenerator):
+        return None, None
+
+    from agent.evaluation.perplexity import reply_losses
+    from agent.generation.causal import TorchCompleter
+    from agent.loading import load_generator
+
+    generator: Generator = agent.generator
+    if not isinstance(agent.generator.completer, TorchCompleter):
+        generator = load_generator(replace(sources, torch=True, generator_url=None))
+    assert isinstance(generator, MarkerGenerator)
+    assert isinstance(generator.completer, TorchCompleter)
+    return generator, partial(reply_losses, generator.sequences, generator.completer)
+
+
+def _run(
+    bench: "Bench", setup: "Setup", chosen: list["Row"], minutes: float | None, save: Path | None
+) -> list["Result"]:
+    """Each row is saved as it ends, so an interrupted run keeps what it has done."""
+    from agent.evaluation.results import as_line
+
+    results, start = [], monotonic()
+    with save.open("w", encoding="utf-8", buffering=1) if save else nullcontext() as file:
+        if file:
+            print(as_line(setup), file=file)
+        with typer.progressbar(chosen, label="Rows", show_pos=True, file=sys.stderr) as progress:
+            for row in progress:
+                results.append(bench.run(row))
+                if file:
+                    print(as_line(results[-1]), file=file)
+                if minutes is not None and monotonic() - start >= minutes * 60:
+                    break
+    return results
+
+
+def _present(setup: "Setup", results: list["Result"], page: Path | None, as_json: bool) -> None:
+    from agent.evaluation.report import render
+    from agent.evaluation.summary import confusion, summarise, written
+
+    summary = summarise(setup, results)
+    if page:
+        page.write_text(render(setup, results, summary), "utf-8")
+    measures = [(str(v), asdict(v), found) for v, found in summary.variants.items()]
+    for title, labels, found in [*measures, ("retriever and checker", {}, summary.shared)]:
+        if as_json:
+            figures = {name: asdict(estimate) for name, estimate in found.items()}
+            print(json.dumps({"measure": title, "rows": len(results)} | labels | figures))
+            continue
+        print(f"{title} ({len(results)} rows)")
+        for name, e in found.items():
+            ends = " to ".join(written(end) for end in (e.low, e.high) if end is not None)
+            print(f"  {name:<26}{written(e.value):>8}   {ends}".rstrip())
+    for name, pairs in setup.pairs.items():
+        matrix = confusion(pairs)
+        if as_json:
+            print(json.dumps({"measure": name, "rows": len(pairs), "confusion": matrix}))
+            continue
+        print(f"{name} ({len(pairs)} pairs)")
+        for label, counts in matrix.items():
+            print(f"  {label:<14}", ", ".join(f"{n} {said}" for said, n in counts.items()))
