@@ -102,7 +102,7 @@ def choose_launcher(installation: Path, home: Path) -> Launcher:
 
 def _account() -> pwd.struct_passwd:
     # This fails, harmlessly, when the account is there already.
-    _succeeds("useradd", "--system", "--no-create-home", "--shell=/usr/sbin/nologin", ACCOUNT)
+    _succeeds("/usr/sbin/useradd", "--system", "--no-create-home", "--shell=/bin/false", ACCOUNT)
     try:
         return pwd.getpwnam(ACCOUNT)
     except KeyError:
