@@ -37,10 +37,10 @@ def convert(role: str, trained: Trained, folder: Path) -> None:
         else:
             from agent.retrieval.towers import merged_tower
 
-            towers = {side: merged_tower(trained, side) for side in ("context", "candidate")}
-            sample = pairs_sample(trained.tokenizer())
-            for side, tower in towers.items():
-                tower_graph(tower, sample).save(folder / f"{side}.onnx")
+            for side in ("context", "candidate"):
+                tower = merged_tower(trained, side)
+                tower_graph(tower, pairs_sample(trained.tokenizer())).save(folder / f"{side}.onnx")
+                del tower
 
 
 def main(role: str, source: str, target: str) -> None:

@@ -81,9 +81,11 @@ class InstructGenerator:
         fact, reply = text.fact_and_reply(self._ask(reply_messages(prompt), draw, REPLY_TOKENS))
         if not reply:
             return Draft("")
-        if prompt.mode is Mode.HYBRID:
+        # Models label a given fact as new, even one of the user's.
+        known = [words(str(given)) for given in prompt.facts]
+        if prompt.mode is Mode.HYBRID and fact and words(fact) not in known:
             written = fact
-        known = [words(written or ""), *(words(str(fact)) for fact in prompt.facts)]
+            known.append(words(fact))
         claims = self.claims(reply, prompt.lines[-1].text)
         return Draft(reply, written, tuple(c for c in claims if words(c) not in known))
 

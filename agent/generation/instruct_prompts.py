@@ -35,20 +35,16 @@ _CLAIMS = (
 )
 _CLAIM_EXAMPLES = {
     "en": (
-        (
-            "Where are you from?",
-            "Porto, but I study in Lyon. You?",
-            "I am from Porto.\nI study in Lyon.",
-        ),
-        ("I keep bees.", "Oh, that's great! How many hives do you have?", "NONE"),
-        ("Do you play anything?", "yes, the oboe", "I play the oboe."),
         ("", "Hello! What is your favourite film?", "NONE"),
+        ("Do you play anything?", "yes, the oboe", "I play the oboe."),
+        ("I keep bees.", "Oh, that's great! How many hives do you have?", "NONE"),
+        ("", "I'm from Porto but study in Lyon, you?", "I am from Porto.\nI study in Lyon."),
     ),
     "ru": (
-        ("Откуда ты?", "Из Пскова, но учусь в Туле. А ты?", "Я из Пскова.\nЯ учусь в Туле."),
-        ("Я держу пчёл.", "Ого, здорово! А сколько у тебя ульев?", "NONE"),
-        ("Играешь на чём-нибудь?", "да, на гобое", "Я играю на гобое."),
         ("", "Привет! Какой у тебя любимый фильм?", "NONE"),
+        ("Играешь на чём-нибудь?", "да, на гобое", "Я играю на гобое."),
+        ("Я держу пчёл.", "Ого, здорово! А сколько у тебя ульев?", "NONE"),
+        ("", "Я из Пскова, но учусь в Туле, а ты?", "Я из Пскова.\nЯ учусь в Туле."),
     ),
 }
 
@@ -76,18 +72,24 @@ def claims_messages(said: str, after: str) -> list[Message]:
 
 
 def _conversation(prompt: Prompt, task: str) -> list[Message]:
-    parts = [_ROLE]
-    for heading, kinds in (
-        ("Facts about you:", OWN),
-        ("What the other person has said about themselves (not about you):", (Kind.USER,)),
-    ):
-        if facts := [f"- {_short(str(fact))}" for fact in prompt.facts if fact.kind in kinds]:
-            parts.append("\n".join([heading, *facts]))
-    return [_message("system", "\n\n".join([*parts, task])), *_history(prompt.lines)]
+    own = [f"- {_short(str(fact))}" for fact in prompt.facts if fact.kind in OWN]
+    told = [_short(str(fact)) for fact in prompt.facts if fact.kind is Kind.USER]
+    parts = [_ROLE, "\n".join(["Facts about you:", *own]) if own else "", task]
+    lines = _latest(prompt.lines)
+    # The user's facts say "I" too. In the system message, a small model takes them for its own.
+    if told:
+        lines = [Line(f"As I told you earlier: {' '.join(told)}"), *lines]
+    # Many templates insist that the user begins and that turns alternate.
+    if lines[0].by_bot:
+        lines = [Line("…"), *lines]
+    turns = [
+        _message("assistant" if by_bot else "user", "\n".join(line.text for line in run))
+        for by_bot, run in groupby(lines, lambda line: line.by_bot)
+    ]
+    return [_message("system", "\n\n".join(filter(None, parts))), *turns]
 
 
-def _history(lines: Sequence[Line]) -> list[Message]:
-    """The latest lines. Many templates insist that the user begins and that turns alternate."""
+def _latest(lines: Sequence[Line]) -> list[Line]:
     kept: list[Line] = []
     room = HISTORY_CHARACTERS
     for line in reversed(lines):
@@ -95,12 +97,7 @@ def _history(lines: Sequence[Line]) -> list[Message]:
             break
         kept.insert(0, Line(as_text(line.text[-HISTORY_CHARACTERS:]), line.by_bot))
         room -= len(line.text)
-    if kept and kept[0].by_bot:
-        kept.insert(0, Line("…"))
-    return [
-        _message("assistant" if by_bot else "user", "\n".join(line.text for line in run))
-        for by_bot, run in groupby(kept, lambda line: line.by_bot)
-    ]
+    return kept
 
 
 def _exchange(after: str, said: str) -> Message:

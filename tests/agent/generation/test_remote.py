@@ -34,9 +34,14 @@ class TestAnInstructionModel:
     def test_is_told_whose_each_fact_is_the_language_and_the_template(self, server):
         facts = [Fact("Oslo", key="city"), Fact("I keep bees.", Kind.USER)]
         draft(server, "Да.", facts=facts, language="ru", template="Yes, a cat.", mode=Mode.MODEL)
-        own, others = system(server.requests[0]).split("the other person")
-        assert "city: Oslo" in own
-        assert all(text in others for text in ("I keep bees.", "in Russian", "Yes, a cat."))
+        own, user = (message["content"] for message in server.requests[0]["messages"])
+        assert all(text in own for text in ("city: Oslo", "in Russian", "Yes, a cat."))
+        assert ("I keep bees." in own, "I keep bees." in user) == (False, True)
+
+    def test_never_takes_a_user_s_fact_for_a_new_one_of_its_own(self, server):
+        answers = "FACT: My name is Sam.\nREPLY: Your name is Sam.", "My name is Sam."
+        found = draft(server, *answers, facts=[Fact("My name is Sam.", Kind.USER)])
+        assert found == Draft("Your name is Sam.")
 
     @pytest.mark.parametrize(
         "answer",
