@@ -1,6 +1,5 @@
 """Dialogues from MSC, ConvAI2, Toloka and the project's own written files."""
 
-import csv
 import html
 import re
 from collections.abc import Iterable, Sequence
@@ -12,16 +11,21 @@ from agent.corpora.links import linked_by_keyword
 from agent.corpora.records import (
     Dialogue,
     Utterance,
+    as_text,
+    as_texts,
     blocks,
     each,
     json_rows,
     numbered_lines,
+    table_rows,
 )
 from agent.errors import CorpusError
 from agent.text import sentences
 
 _SPAN = re.compile(r"<span class=\"*participant_([12])\"*>(.*?)</span>", re.DOTALL)
 _BREAK = re.compile(r"<br ?/?>")
+_TOLOKA = ("persona_1_profile", "persona_2_profile", "dialogue")
+_NUMBERED = re.compile(r"\s*(\d+)\s(.*)")
 _PERSONA = re.compile(r"(your|partner's) persona: (.*)", re.IGNORECASE)
 
 
@@ -29,11 +33,11 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     """Tells the layout from the file's content. Where it has no fact links, keywords give them."""
     lines = numbered_lines(path)
     first = lines[0][1].lstrip()
-    if first.startswith("{"):
+    if first.startswith(("{", "[")):
         dialogues = json_rows(path, _from_json)
-    elif any("participant_" in line for _, line in lines[:5]):
-        dialogues = _toloka_table(path, lines)
-    elif re.match(r"1 \S", first):
+    elif table := table_rows(path, lines, _TOLOKA):
+        dialogues = each(path, table, _toloka_cells)
+    elif re.match(r"1\s\S", first):
         dialogues = _parlai(path, lines)
     elif re.match(r"[PU]: ", first):
         dialogues = [_written(path, block) for block in blocks(lines)]
@@ -49,38 +53,35 @@ def _from_json(row: dict[str, Any]) -> Dialogue:
 
 
 def _msc(row: dict[str, Any]) -> Dialogue:
-    utterances = [
-        Utterance(int(t["id"][-1]) % 2, t["text"], tuple(sentences(t.get("persona_text") or "")))
-        for t in row["dialog"]
-    ]
+    utterances = []
+    for turn in row["dialog"]:
+        facts = tuple(sentences(as_text(turn.get("persona_text") or "")))
+        utterances.append(Utterance(int(turn["id"][-1]) % 2, as_text(turn["text"]), facts))
     return Dialogue(taking_turns(utterances), claims_known=True)
 
 
 def _toloka(row: dict[str, Any]) -> Dialogue:
-    first, second = personas = [tuple(person) for person in row["persons"]]
+    first, second = personas = [as_texts(person) for person in row["persons"]]
     utterances = []
     for turn in row["dialog"]:
-        persona = personas[turn["person"]]
+        if (speaker := int(turn["person"])) not in (0, 1):
+            raise ValueError(f'"person" must be 0 or 1, not {speaker}')
+        persona = personas[speaker]
         # A few links in the published files point past the persona.
-        facts = tuple(persona[i] for i in turn.get("gk", ()) if 0 <= i < len(persona))
-        utterances.append(Utterance(turn["person"], turn["text"], facts))
+        facts = tuple(persona[i] for i in map(int, turn.get("gk") or ()) if 0 <= i < len(persona))
+        utterances.append(Utterance(speaker, as_text(turn["text"]), facts))
     return Dialogue(taking_turns(utterances), (first, second))
 
 
-def _toloka_table(path: Path, lines: Sequence[tuple[int, str]]) -> list[Dialogue]:
-    def dialogue(cells: list[str]) -> Dialogue:
-        first, second, talk = cells[:3]
-        utterances = [
-            Utterance(int(who) - 1, re.sub(r"^Пользователь \d:", "", " ".join(_html_lines(text))))
-            for who, text in _SPAN.findall(talk)
-        ]
-        if not utterances:
-            raise ValueError("the third column holds no dialogue")
-        return Dialogue(taking_turns(utterances), (_html_lines(first), _html_lines(second)))
-
-    start = next(i for i, (_, line) in enumerate(lines) if "participant_" in line)
-    table = csv.reader((line + "\n" for _, line in lines[start:]), delimiter="\t")
-    return each(path, ((lines[start + table.line_num - 1][0], row) for row in table), dialogue)
+def _toloka_cells(row: dict[str, str]) -> Dialogue:
+    first, second, talk = (row[column] for column in _TOLOKA)
+    utterances = [
+        Utterance(int(who) - 1, re.sub(r"^Пользователь \d:", "", " ".join(_html_lines(text))))
+        for who, text in _SPAN.findall(talk)
+    ]
+    if not utterances:
+        raise ValueError('the "dialogue" column holds no message')
+    return Dialogue(taking_turns(utterances), (_html_lines(first), _html_lines(second)))
 
 
 def _html_lines(markup: str) -> tuple[str, ...]:
@@ -93,7 +94,9 @@ def _parlai(path: Path, lines: Sequence[tuple[int, str]]) -> list[Dialogue]:
     episodes: list[tuple[list[Utterance], list[str], list[str]]] = []
 
     def take(line: str) -> None:
-        number, _, rest = line.strip().partition(" ")
+        if not (numbered := _NUMBERED.fullmatch(line.rstrip())):
+            raise ValueError("the line doesn't open with its number")
+        number, rest = numbered.groups()
         if int(number) == 1:
             episodes.append(([], [], []))
         utterances, partner, own = episodes[-1]

@@ -21,7 +21,7 @@ def stems(text: str) -> set[str]:
 
 
 def linked_by_keyword(dialogues: Sequence[Dialogue]) -> list[Dialogue]:
-    """Links an utterance to each of its speaker's facts that shares a keyword with its statements."""
+    """Links an utterance to its speaker's facts that share a keyword with its statements."""
     facts = {fact for dialogue in dialogues for persona in dialogue.personas for fact in persona}
     counts = Counter(stem for fact in facts for stem in stems(fact))
     common = {stem for stem, n in counts.items() if n > max(_FEWEST, _COMMON * len(facts))}

@@ -1,6 +1,5 @@
 """Labelled pairs from DNLI, KvPI, DECODE, an operator's own file and the project's written ones."""
 
-import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,13 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from agent.consistency.filter import Label
-from agent.corpora.records import Pair, blocks, each, json_rows, numbered_lines
+from agent.corpora.records import (
+    Pair,
+    as_text,
+    as_texts,
+    blocks,
+    each,
+    json_rows,
+    numbered_lines,
+    table_rows,
+)
 from agent.errors import CorpusError
 from agent.protocols import Premise
 
 _DNLI = {"positive": Label.ENTAILED, "negative": Label.CONTRADICTED, "neutral": Label.IRRELEVANT}
 # KvPI's own README names these in another order than its files use.
 _KVPI = {"0": Label.IRRELEVANT, "1": Label.ENTAILED, "2": Label.CONTRADICTED}
+_DECODE = {"0": None, "false": None, "1": Label.CONTRADICTED, "true": Label.CONTRADICTED}
 _WRITTEN = {
     "c": Label.CONTRADICTED,
     "r": Label.ENTAILED,
@@ -30,34 +39,55 @@ def read_pairs(path: Path) -> list[Pair]:
     first = lines[0][1].lstrip()
     if " <SEP> " in first:
         return each(path, lines, _kvpi_compact)
-    if first.startswith("{"):
+    if first.startswith(("{", "[")):
         return [pair for pairs in json_rows(path, _from_json) for pair in pairs]
     if re.match("[FK]: ", first):
         return [pair for block in blocks(lines) for pair in _written(path, block)]
-    for start, (_, line) in enumerate(lines[:5], 1):
-        header = line.lower().strip().split("\t")
-        if "consistency_label" in header:
-            rows = ((n, dict(zip(header, r.split("\t"), strict=False))) for n, r in lines[start:])
-            return each(path, rows, _kvpi_table)
+    if table := table_rows(path, lines, ["consistency_label"], bare=True):
+        return each(path, table, _kvpi_table)
     raise CorpusError(f"{path}, line {lines[0][0]}: not DNLI, KvPI, DECODE or labelled JSON Lines")
 
 
 def _from_json(row: dict[str, Any]) -> list[Pair]:
+    if "turns" in row:
+        return _decode(row)
     if "sentence1" in row:
-        return [Pair(row["sentence1"], row["sentence2"], _DNLI[row["label"]])]
+        return [
+            Pair(as_text(row["sentence1"]), as_text(row["sentence2"]), _DNLI[_label(row["label"])])
+        ]
     if "earlier" in row:
-        return [Pair(row["earlier"], row["last"], Label.CONTRADICTED if row["label"] else None)]
-    premises: list[Premise] = [*row.get("facts", ()), *filter(None, [row.get("profile")])]
-    label = Label(row["label"].lower())
-    if not premises or isinstance(row.get("facts"), str):
+        return [Pair(as_text(row["earlier"]), as_text(row["last"]), _DECODE[_label(row["label"])])]
+    premises: list[Premise] = [*as_texts(row.get("facts") or [])]
+    if profile := row.get("profile"):
+        premises.append({key: str(value) for key, value in profile.items()})
+    label = Label(_label(row["label"]))
+    if not premises:
         raise ValueError('it needs a list of "facts" or a "profile"')
     if len(premises) > 1 and label is not Label.IRRELEVANT:
         raise ValueError(f"give only the one fact, or the profile, that is {label}")
-    return [Pair(premise, row["text"], label) for premise in premises]
+    return [Pair(premise, as_text(row["text"]), label) for premise in premises]
+
+
+def _label(value: object) -> str:
+    """Spreadsheets and data frames write 2 as 2.0."""
+    return str(value).strip().lower().removesuffix(".0")
+
+
+def _decode(row: dict[str, Any]) -> list[Pair]:
+    """The last turn with each turn of its speaker that it contradicts or, if none, with all."""
+    *earlier, last = row["turns"]
+    if label := _DECODE[_label(row["is_contradiction"])]:
+        evidence = row["aggregated_contradiction_indices"]
+        earlier = [turn for index, turn in enumerate(earlier) if index in evidence]
+    own = (turn for turn in earlier if turn["agent_id"] == last["agent_id"])
+    return [Pair(as_text(turn["text"]), as_text(last["text"]), label) for turn in own]
 
 
 def _kvpi_compact(line: str) -> Pair:
-    both, label, _, _, _, words, heads = line.split("\t")[:7]
+    cells = line.split("\t")
+    if len(cells) < 7 or " <SEP> " not in cells[0]:
+        raise ValueError('expected "profile <SEP> text" and six more columns, with tabs between')
+    both, label, _, _, _, words, heads = cells[:7]
     profile, text = both.split(" <SEP> ", 1)
     return _kvpi(profile, text, label, words, heads)
 
@@ -74,7 +104,7 @@ def _kvpi(profile: str, text: str, label: str, words: str, heads: str) -> Pair:
     if not entries:
         raise ValueError(f"no profile in {profile!r}")
     whole = len(parse[0]) == len(parse[1])
-    return Pair(entries, text, _KVPI[label.strip()], parse=parse if whole else None)
+    return Pair(entries, text.strip(), _KVPI[_label(label)], parse=parse if whole else None)
 
 
 def _written(path: Path, lines: Sequence[tuple[int, str]]) -> list[Pair]:
@@ -102,7 +132,7 @@ class Triple:
 
 def read_triples(path: Path) -> list[Triple]:
     columns = ("ground_head", "ground_reln", "ground_tail", "ground_sentence")
-    lines = numbered_lines(path)
-    table = csv.DictReader(line for _, line in lines)
-    rows = ((lines[table.line_num - 1][0], row) for row in table)
-    return each(path, rows, lambda row: Triple(*(row[column].strip() for column in columns)))
+    table = table_rows(path, numbered_lines(path), columns)
+    if table is None:
+        raise CorpusError(f"{path} has no header with the columns {', '.join(columns)}")
+    return each(path, table, lambda row: Triple(*(row[column].strip() for column in columns)))

@@ -1,7 +1,10 @@
 """What the readers return, and how they get at a file's rows."""
 
+import csv
 import json
-from collections.abc import Callable, Iterable, Iterator
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +19,9 @@ WRITTEN = Path(__file__).parent / "written"
 
 Row = TypeVar("Row")
 Record = TypeVar("Record")
+
+_HEADER_WITHIN = 10
+"""Lines: a title or notes may come first."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Pair:
 def numbered_lines(path: Path) -> list[tuple[int, str]]:
     """The lines of a file that hold anything, with their numbers."""
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
+        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).split("\n")
     except UnicodeDecodeError as error:
         raise CorpusError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
@@ -78,7 +84,7 @@ def numbered_lines(path: Path) -> list[tuple[int, str]]:
 
 
 def each(
-    path: Path, rows: Iterable[tuple[int, Row]], read: Callable[[Row], Record]
+    path: Path, rows: Iterable[tuple[int, Row]], read: Callable[[Row], Record], unit: str = "line"
 ) -> list[Record]:
     """`read` applied to numbered rows, with a bad row reported by file and line."""
     records = []
@@ -86,14 +92,85 @@ def each(
         try:
             records.append(read(row))
         except KeyError as error:
-            raise CorpusError(f"{path}, line {number}: missing or unknown {error}") from error
-        except (ValueError, TypeError, IndexError, AttributeError) as error:
-            raise CorpusError(f"{path}, line {number}: {error}") from error
+            raise CorpusError(f"{path}, {unit} {number}: missing or unknown {error}") from error
+        except json.JSONDecodeError as error:
+            raise _not_json(path, number, error) from error
+        except (ValueError, TypeError, IndexError, AttributeError, OverflowError) as error:
+            raise CorpusError(f"{path}, {unit} {number}: {error}") from error
     return records
 
 
 def json_rows(path: Path, read: Callable[[Any], Record]) -> list[Record]:
-    return each(path, numbered_lines(path), lambda line: read(json.loads(line)))
+    """The objects of JSON Lines or of one array, as which DNLI publishes its `.jsonl` files."""
+
+    def record(row: object) -> Record:
+        if not isinstance(row, dict):
+            raise ValueError("not a JSON object")
+        return read(row)
+
+    lines = numbered_lines(path)
+    if not lines[0][1].lstrip().startswith("["):
+        return each(path, lines, lambda line: record(json.loads(line)))
+    try:
+        items = json.loads("\n".join(line for _, line in lines))
+    except json.JSONDecodeError as error:
+        raise _not_json(path, lines[error.lineno - 1][0], error) from error
+    if not items:
+        raise CorpusError(f"{path} is empty")
+    return each(path, enumerate(items, 1), record, "item")
+
+
+def _not_json(path: Path, number: int, error: json.JSONDecodeError) -> CorpusError:
+    return CorpusError(f"{path}, line {number}: not JSON ({error.msg}, column {error.colno})")
+
+
+def as_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"expected text, found {value!r:.60}")
+    return value
+
+
+def as_texts(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list):
+        raise ValueError(f"expected a list of texts, found {values!r:.60}")
+    return tuple(map(as_text, values))
+
+
+def table_rows(
+    path: Path, lines: Sequence[tuple[int, str]], columns: Sequence[str], *, bare: bool = False
+) -> list[tuple[int, dict[str, str]]] | None:
+    """The rows under a header with these columns, or None if there is no such header.
+
+    The header tells the separator. In a `bare` layout, quotation marks between tabs are text.
+    """
+    for start, (_, line) in enumerate(lines[:_HEADER_WITHIN], 1):
+        for separator in "\t;,":
+            names = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in line.split(separator)]
+            if set(columns) <= set(names):
+                quoted = not bare or separator != "\t" or '"' in line
+                return _cells(path, lines[start:], names, separator, quoted=quoted)
+    return None
+
+
+def _cells(
+    path: Path, lines: Sequence[tuple[int, str]], names: list[str], separator: str, *, quoted: bool
+) -> list[tuple[int, dict[str, str]]]:
+    if not lines:
+        raise CorpusError(f"{path} has no rows under its header")
+    table = csv.reader(
+        (line + "\n" for _, line in lines),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != "\t",
+    )
+    rows, start = [], 0
+    try:
+        for cells in table:
+            rows.append((lines[start][0], dict(zip(names, cells, strict=False))))
+            start = table.line_num
+    except csv.Error as error:
+        raise CorpusError(f"{path}, line {lines[start][0]}: {error}") from error
+    return rows
 
 
 def blocks(lines: Iterable[tuple[int, str]]) -> list[list[tuple[int, str]]]:

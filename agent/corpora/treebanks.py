@@ -4,11 +4,14 @@ from pathlib import Path
 
 from agent.consistency.trees import Tree
 from agent.corpora.records import blocks, each, numbered_lines
+from agent.errors import CorpusError
 
 
 def read_treebank(path: Path) -> list[Tree]:
     def word(line: str) -> tuple[str, int]:
         columns = line.split("\t")
+        if len(columns) < 7:
+            raise ValueError("the word has no head, in the seventh column")
         return columns[1], int(columns[6])
 
     trees = []
@@ -17,4 +20,6 @@ def read_treebank(path: Path) -> list[Tree]:
         words = each(path, (row for row in block if row[1].split("\t")[0].isdigit()), word)
         if words:
             trees.append(Tree(tuple(form for form, _ in words), tuple(head for _, head in words)))
+    if not trees:
+        raise CorpusError(f"{path} holds no sentence in CoNLL-U")
     return trees
