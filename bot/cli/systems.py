@@ -133,7 +133,7 @@ def report(
 
 
 def _name(path: Path) -> str:
-    return f"{path.resolve().parent.name}/{path.name}"
+    return "/".join(path.resolve().parts[-2:])
 
 
 def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path]) -> None:
