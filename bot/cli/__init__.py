@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import bank, check, doctor, evaluate, talk, upkeep
+from bot.cli import bank, check, doctor, evaluate, talk, train, upkeep
 from bot.errors import EXPLAINED
 
 app = typer.Typer(name="incharacter", no_args_is_help=True, pretty_exceptions_enable=False)
@@ -36,6 +36,7 @@ app.command()(check.check)
 app.command()(upkeep.reindex)
 app.command()(doctor.doctor)
 app.add_typer(bank.app, name="bank")
+app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
 
 
