@@ -23,8 +23,7 @@ from agent.training.loop import Run, console, fit, like_length, over_epochs
 from agent.training.profiles import Profiles
 from agent.training.scenes import written_dialogues
 
-_PARSER_PASSES = 5
-"""Over the treebanks, for each epoch of the run."""
+_PARSER_EPOCHS = 15
 _SMALL_MODEL_RATE = 3e-3
 _TOPIC_PAIRS = 16_000
 _TRIPLE_PAIRS = 4000
@@ -159,7 +158,7 @@ def _train_parser(
         return nll_loss(scores.flatten(0, 1), heads.flatten(), ignore_index=-1)
 
     batches = over_epochs(
-        run.epochs * _PARSER_PASSES,
+        _PARSER_EPOCHS,
         lambda: like_length(trees, lambda tree: len(tree.words), run.batch, random),
     )
     fit(run, "parser", parser, batches, loss, rate=_SMALL_MODEL_RATE, share=0.15)
