@@ -14,7 +14,7 @@ from agent.generation.instruct_prompts import (
     reply_messages,
 )
 from agent.protocols import Draft, Prompt, Sampling
-from agent.text import sentences, words
+from agent.text import words
 
 T = TypeVar("T")
 
@@ -65,9 +65,13 @@ class InstructGenerator:
         return each_candidate(sampling, lambda draw: self._draft(prompt, draw))
 
     def claims(self, said: str, after: str = "") -> list[str]:
-        listed = self._ask(claims_messages(said, after), Sampling(), FACT_TOKENS)
+        # Shown a question, a small model answers it, and the answer would pass for a claim.
+        stated, _ = text.stated_and_asked(said)
+        if not words(stated):
+            return []
+        listed = self._ask(claims_messages(stated, after), Sampling(), FACT_TOKENS)
         # An answer borrows words from its question, but nothing from the asker's own story.
-        source = " ".join([said, *(s for s in sentences(after) if s.endswith(("?", "？")))])
+        source = f"{stated} {text.stated_and_asked(after)[1]}"
         return [c for c in dict.fromkeys(text.facts_in(listed)) if text.drawn_from(c, source)]
 
     def _draft(self, prompt: Prompt, draw: Sampling) -> Draft:

@@ -16,7 +16,8 @@ FACT_CHARACTERS = 400
 _LANGUAGES = {"en": "English", "ru": "Russian", "zh": "Chinese"}
 _ROLE = (
     "You play a character in a casual text chat. Stay in character and speak in the first "
-    "person. Never contradict the facts about you, and mention one only when it fits."
+    "person. Never contradict the facts about you, and mention one only when it fits. "
+    "When the user writes 'I' or 'my', that is about the user, whom you call 'you'."
 )
 _REPLY = "Reply in {language}, in one or two short sentences."
 _CHOICE = (
@@ -24,27 +25,28 @@ _CHOICE = (
     "and write two lines: FACT: and the new fact as one sentence, then REPLY: and your reply. "
     "Otherwise write only the reply."
 )
+_NOTED = "I'll remember that about you."
 _NEW_FACT = (
     "Make up one new, specific fact about yourself that answers the last message. Write only "
     "that fact, in {language}, as one short first-person sentence that is clear by itself."
 )
 _CLAIMS = (
     "List the lasting facts that B states about themselves, one a line, each as a short "
-    "first-person sentence that is clear by itself, in B's language. Leave out greetings, "
-    "questions and whatever A says. Don't answer B. If there are none, write NONE."
+    "first-person sentence that is clear by itself, in B's language. Leave out greetings "
+    "and whatever A says. Don't answer B. If there are none, write NONE."
 )
 _CLAIM_EXAMPLES = {
     "en": (
-        ("", "Hello! What is your favourite film?", "NONE"),
+        ("", "Hello there!", "NONE"),
         ("Do you play anything?", "yes, the oboe", "I play the oboe."),
-        ("I keep bees.", "Oh, that's great! How many hives do you have?", "NONE"),
-        ("", "I'm from Porto but study in Lyon, you?", "I am from Porto.\nI study in Lyon."),
+        ("I keep bees.", "Oh, that's great!", "NONE"),
+        ("", "I'm from Porto but study in Lyon", "I am from Porto.\nI study in Lyon."),
     ),
     "ru": (
-        ("", "Привет! Какой у тебя любимый фильм?", "NONE"),
+        ("", "Привет!", "NONE"),
         ("Играешь на чём-нибудь?", "да, на гобое", "Я играю на гобое."),
-        ("Я держу пчёл.", "Ого, здорово! А сколько у тебя ульев?", "NONE"),
-        ("", "Я из Пскова, но учусь в Туле, а ты?", "Я из Пскова.\nЯ учусь в Туле."),
+        ("Я держу пчёл.", "Ого, здорово!", "NONE"),
+        ("", "Я из Пскова, но учусь в Туле", "Я из Пскова.\nЯ учусь в Туле."),
     ),
 }
 
@@ -78,7 +80,7 @@ def _conversation(prompt: Prompt, task: str) -> list[Message]:
     lines = _latest(prompt.lines)
     # The user's facts say "I" too. In the system message, a small model takes them for its own.
     if told:
-        lines = [Line(f"As I told you earlier: {' '.join(told)}"), *lines]
+        lines = [Line(" ".join(told)), Line(_NOTED, by_bot=True), *lines]
     # Many templates insist that the user begins and that turns alternate.
     if lines[0].by_bot:
         lines = [Line("…"), *lines]

@@ -14,7 +14,10 @@ _END_OF_TURN = re.compile(r"<[|｜][^\s<>]+>|</s>|<end_of_turn>")
 _LABEL = re.compile(r"[*_]*\b(FACT|REPLY)[*_]*:[*_]*|^[*_]*(Fact|Reply)[*_]*:[*_]*", re.MULTILINE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”»)]*$")
+_QUESTION = re.compile(r"(?:^|(?<=[,;，]))[^,;，]*[?？]\W*$")
 _STEM = 4
+_FRAME = words("the and have like live work name year old меня зову живу рабо любл лет год года 我")
+"""Stems that it takes to make a sentence of a bare answer."""
 _FACT_CHARACTERS = 240
 
 
@@ -71,10 +74,22 @@ def facts_in(text: str) -> list[str]:
     ]
 
 
+def stated_and_asked(text: str) -> tuple[str, str]:
+    """ "I'm a nurse, and you?" is both: a question is only its sentence's last clause."""
+    stated, asked = [], []
+    for sentence in sentences(text):
+        if question := _QUESTION.search(sentence):
+            asked.append(sentence)
+            sentence = sentence[: question.start()].rstrip(",;，")
+        stated.append(sentence)
+    return " ".join(filter(None, stated)), " ".join(asked)
+
+
 def drawn_from(claim: str, source: str) -> bool:
-    """Whether most of a claim's words are in `source`. A weak model makes claims up."""
+    """Whether most of what a claim says is in `source`. A weak model makes claims up."""
     stems = HAN.findall(claim) or [w[:_STEM] for w in words(claim) if len(w) > 2 or w.isdigit()]
-    return 2 * sum(stem in source.casefold() for stem in stems) >= max(len(stems), 1)
+    stems = [stem for stem in stems if stem not in _FRAME] or stems
+    return 2 * sum(stem in source.casefold() for stem in stems) > len(stems)
 
 
 def _unquoted(text: str) -> str:

@@ -34,7 +34,7 @@ class TestAnInstructionModel:
     def test_is_told_whose_each_fact_is_the_language_and_the_template(self, server):
         facts = [Fact("Oslo", key="city"), Fact("I keep bees.", Kind.USER)]
         draft(server, "Да.", facts=facts, language="ru", template="Yes, a cat.", mode=Mode.MODEL)
-        own, user = (message["content"] for message in server.requests[0]["messages"])
+        own, user, *_ = (message["content"] for message in server.requests[0]["messages"])
         assert all(text in own for text in ("city: Oslo", "in Russian", "Yes, a cat."))
         assert ("I keep bees." in own, "I keep bees." in user) == (False, True)
 
@@ -68,6 +68,14 @@ class TestAnInstructionModel:
     def test_has_what_it_says_of_itself_noted_in_model_mode(self, server):
         found = draft(server, "A cat, a grey one.", "- I have a grey cat.", mode=Mode.MODEL)
         assert found == Draft("A cat, a grey one.", None, ("I have a grey cat.",))
+
+    def test_is_shown_no_question_that_it_could_answer_as_a_claim(self, server):
+        server.script.append("I work as a nurse.\nI have a dog.")
+        generator = load_generator(Sources(generator_url=server.url))
+        assert generator.claims("Do you have a dog?!") == []
+        assert generator.claims("I'm a nurse, and you? Have you a dog?") == ["I work as a nurse."]
+        [request] = server.requests
+        assert request["messages"][-1]["content"].endswith("B: I'm a nurse")
 
     def test_gives_no_claim_that_the_speaker_didn_t_make(self, server):
         server.script.append("Facts:\n1. I live in Leeds.\n2. I own three horses.\n3. I play oboe.")
