@@ -6,7 +6,7 @@ from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.notebook import Bank, Notebook
 from agent.protocols import Draft
 from agent.review import SAFE_LINES
-from tests.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
+from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
 CANON = ["I live in Rome.", "I work as a nurse."]
 

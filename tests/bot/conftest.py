@@ -1,10 +1,10 @@
 import pytest
 
+from bot.bench.scripted import scripted_agent
 from bot.personas import PersonaSheet
 from bot.settings import Settings
 from bot.startup import save_persona
 from bot.turns import Said, Seat, TurnService
-from tests.scripted import scripted_agent
 
 NURSE = PersonaSheet("nurse", facts=["I work as a nurse.", "I live in Leeds."])
 

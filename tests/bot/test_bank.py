@@ -1,9 +1,9 @@
 import pytest
 
 from bot.bank import read_bank
+from bot.bench.scripted import scripted_agent
 from bot.errors import OperatorError
 from bot.recall import embed_stale
-from tests.scripted import scripted_agent
 
 LINES = [("en", "Good morning!"), ("ru", "Доброе утро!")]
 

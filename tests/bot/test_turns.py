@@ -5,9 +5,9 @@ import pytest
 
 from agent.dialogue import Line
 from agent.protocols import Draft
+from bot.bench.scripted import scripted_agent
 from bot.turns import Said
 from memory.stores.facts import Facts
-from tests.scripted import scripted_agent
 
 ANN, BOB, GROUP = 1, 2, -100
 BLUE = Draft("Blue!", written="My favourite colour is blue.")

@@ -1,11 +1,11 @@
 import asyncio
 
 from agent.protocols import Draft
+from bot.bench.scripted import scripted_agent
 from bot.schedule import Schedule
 from bot.upkeep import Report, Upkeep
 from memory.locks import Lock
 from memory.tables.facts import FactKind, StoredFact
-from tests.scripted import scripted_agent
 
 
 def upkeep(stage):

@@ -1,6 +1,6 @@
 from agent.consistency.filter import RELATED, Filter, Label
 from agent.dialogue import Fact
-from tests.scripted import LastWordChecker, WordEncoder
+from bot.bench.scripted import LastWordChecker, WordEncoder
 
 
 class CountingChecker(LastWordChecker):

@@ -10,9 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from agent.errors import CorpusError
+from bot.bench.scripted import scripted_agent
 from bot.cli import evaluate, main
 from bot.errors import OperatorError
-from tests.scripted import scripted_agent
 
 MARKUP = "</style><script>alert(1)</script><img src=//example.invalid/x> {{ 7 * 7 }}"
 SOME = "--system plain --system retrieve-refine-kg --mode hybrid"

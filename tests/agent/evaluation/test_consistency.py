@@ -10,7 +10,7 @@ from agent.dialogue import Fact
 from agent.evaluation import CASES
 from agent.evaluation import consistency as measure
 from agent.evaluation.consistency import Case, Reranking
-from tests.scripted import LastWordChecker, WordEncoder
+from bot.bench.scripted import LastWordChecker, WordEncoder
 
 ENCODER = WordEncoder()
 FILTER = Filter(LastWordChecker(), ENCODER)

@@ -4,7 +4,7 @@ from sklearn.metrics import label_ranking_average_precision_score
 
 from agent.corpora import Dialogue, Utterance
 from agent.evaluation.retrieval import fact_ranking, ranks, reply_ranking
-from tests.scripted import WordEncoder
+from bot.bench.scripted import WordEncoder
 
 
 def exchange(message, reply, persona=(), used=()):

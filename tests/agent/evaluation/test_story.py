@@ -13,7 +13,7 @@ from agent.evaluation.story import (
 )
 from agent.notebook import Bank
 from agent.protocols import Draft
-from tests.scripted import scripted_agent
+from bot.bench.scripted import scripted_agent
 
 ADA = {
     "name": "Ada",

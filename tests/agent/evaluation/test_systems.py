@@ -11,7 +11,7 @@ from agent.evaluation.summary import summarise
 from agent.evaluation.systems import Bench, bank_lines, rows_of
 from agent.evaluation.variants import Facts, Variant, combinations
 from agent.protocols import Draft
-from tests.scripted import LastWordChecker, ScriptedGenerator, WordEncoder
+from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder
 
 KG = System.RETRIEVE_REFINE_KG
 PERSONA = ["I live in Oslo.", "My dog is Rex."]

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 SCRIPTED = """
 import sys, types
-from tests.scripted import scripted_agent
+from bot.bench.scripted import scripted_agent
 agent = scripted_agent(reply_threshold=21.0)
 sys.modules["agent.loading"] = types.SimpleNamespace(
     Sources=dict,

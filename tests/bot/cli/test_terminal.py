@@ -4,8 +4,8 @@ import signal
 
 import pytest
 
+from bot.bench.scripted import scripted_agent
 from bot.cli.check import judge
-from tests.scripted import scripted_agent
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from bot.bench.botapi import TOKEN
+from bot.bench.scripted import scripted_agent
 from bot.settings import Settings
 from bot.telegram.serving import serve
-from tests.scripted import scripted_agent
 
 ADMIN, ANN, BOB, GROUP = 1, 2, 3, -1_000_000_000_100
 

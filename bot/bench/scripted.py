@@ -1,32 +1,44 @@
-"""Models that do as a test says, so that its outcome is exact."""
+"""Models that do as a test or a benchmark says, so that its outcome is exact."""
 
 import re
 import zlib
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from agent.agent import Agent
-from agent.protocols import Comparison, Draft
+from agent.dialogue import Vector
+from agent.protocols import Comparison, Draft, Premise, Prompt, Sampling, Search
 from agent.text import sentences, words
+
+Step = str | Draft | Exception | Callable[[Prompt], str | Draft]
 
 
 class WordEncoder:
     """Texts are as near as the words that they share."""
 
-    def __init__(self, name="words", dimensions=384, reply_threshold=19.0, fact_threshold=11.0):
+    def __init__(
+        self,
+        name: str = "words",
+        dimensions: int = 384,
+        reply_threshold: float = 19.0,
+        fact_threshold: float = 11.0,
+    ) -> None:
         self.name = name
         self.dimensions = dimensions
         self.reply_threshold = reply_threshold
         self.fact_threshold = fact_threshold
 
-    def candidates(self, texts):
+    def candidates(self, texts: Sequence[str]) -> Vector:
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         for row, text in zip(vectors, texts, strict=True):
             for word in words(text) or [""]:
                 row[zlib.crc32(word.encode()) % self.dimensions] += 1
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
 
-    def queries(self, texts, search):
+    def queries(self, texts: Sequence[str], search: Search) -> Vector:
         """Reads the latest line alone."""
         return self.candidates([re.split(" [|¶] ", text)[0] for text in texts])
 
@@ -40,10 +52,10 @@ class LastWordChecker:
     name = "last-word"
     threshold = 0.5
 
-    def compare(self, pairs):
+    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
         return [self._compare(premise, text) for premise, text in pairs]
 
-    def _compare(self, premise, text):
+    def _compare(self, premise: Premise, text: str) -> Comparison:
         if not isinstance(premise, str):
             entries = [
                 self._compare(f"My {key} is {value}", text) for key, value in premise.items()
@@ -66,12 +78,12 @@ class ScriptedGenerator:
 
     name = "scripted"
 
-    def __init__(self, *script, languages=frozenset({"en"})):
+    def __init__(self, *script: Step, languages: frozenset[str] | None = frozenset({"en"})) -> None:
         self.script = list(script)
         self.languages = languages
-        self.prompts = []
+        self.prompts: list[Prompt] = []
 
-    def draft(self, prompt, sampling):
+    def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
         self.prompts.append(prompt)
         step = self.script.pop(0) if self.script else f"You said: {prompt.lines[-1].text}"
         if isinstance(step, Exception):
@@ -80,9 +92,9 @@ class ScriptedGenerator:
             step = step(prompt)
         return [Draft(step) if isinstance(step, str) else step]
 
-    def claims(self, said, after=""):
+    def claims(self, said: str, after: str = "") -> list[str]:
         return [s for s in sentences(said) if re.match(r"(I|My) .*[^?]$", s)]
 
 
-def scripted_agent(*script, **encoder_settings):
+def scripted_agent(*script: Step, **encoder_settings: Any) -> Agent:
     return Agent(ScriptedGenerator(*script), WordEncoder(**encoder_settings), LastWordChecker())
