@@ -46,12 +46,15 @@ class LoopbackTelegram:
         """Every call but `getUpdates` that wasn't met with a fault."""
         self.faults: defaultdict[str, deque[Fault]] = defaultdict(deque)
         """By method: how its next calls fail."""
+        self.files: dict[str, bytes] = {}
+        """What users have sent, by file id."""
         self.update_ids = count(1000)
         self._message_ids = count(1)
         self._sent: defaultdict[int, asyncio.Queue[Json]] = defaultdict(asyncio.Queue)
         self._arrival = asyncio.Event()
         self._app = web.Application(client_max_size=50 * 2**20)
         self._app.router.add_route("*", "/bot{token}/{method}", self._call)
+        self._app.router.add_get("/file/bot{token}/documents/{file_id}", self._download)
         self._runner = web.AppRunner(self._app, access_log=None, handler_cancellation=True)
 
     async def __aenter__(self) -> Self:
@@ -78,6 +81,13 @@ class LoopbackTelegram:
         self.push(message=message)
         return message
 
+    def upload(self, user: int, name: str, contents: bytes, **fields: Any) -> Json:
+        """A message from `user` with a file."""
+        file_id = f"file-{len(self.files)}"
+        self.files[file_id] = contents
+        file = {"file_id": file_id, "file_unique_id": file_id, "file_size": len(contents)}
+        return self.write(user, None, document=file | {"file_name": name}, **fields)
+
     async def read(self, chat: int, seconds: float = 20) -> Json:
         """The bot's next message in a chat, with the call's own parameters under `call`."""
         return await asyncio.wait_for(self._sent[chat].get(), seconds)
@@ -101,6 +111,12 @@ class LoopbackTelegram:
             return result.response()
         return web.json_response({"ok": True, "result": result})
 
+    async def _download(self, request: web.Request) -> web.Response:
+        contents = self.files.get(request.match_info["file_id"])
+        if request.match_info["token"] != TOKEN or contents is None:
+            return Fault(404, "Not Found").response()
+        return web.Response(body=contents)
+
     async def _updates(self, parameters: Json) -> list[Json]:
         if offset := parameters.get("offset"):
             self.pending = [update for update in self.pending if update["update_id"] >= offset]
@@ -113,6 +129,9 @@ class LoopbackTelegram:
     def _perform(self, method: str, parameters: Json) -> object:
         if method == "getMe":
             return ME
+        if method == "getFile":
+            path = f"documents/{parameters['file_id']}"
+            return {"file_id": parameters["file_id"], "file_unique_id": path, "file_path": path}
         if method not in ("sendMessage", "sendDocument"):
             return True
         message = self._message(parameters["chat_id"], ME)

@@ -2,6 +2,7 @@
 
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from memory.stores.access import Standings
 from memory.stores.bank import Bank
 from memory.stores.chats import Chats
 from memory.stores.facts import Facts
@@ -9,7 +10,9 @@ from memory.stores.options import Options
 from memory.stores.people import People
 from memory.stores.personas import Personas
 from memory.stores.queues import Inbox, Outbox
+from memory.stores.reviews import Reviews
 from memory.stores.turns import Turns
+from memory.stores.usage import Usage
 from memory.stores.vectors import Vectors
 
 
@@ -26,5 +29,8 @@ class Stores:
         self.outbox = Outbox(session)
         self.people = People(session)
         self.personas = Personas(session)
+        self.reviews = Reviews(session)
+        self.standings = Standings(session)
         self.turns = Turns(session)
+        self.usage = Usage(session)
         self.vectors = Vectors(session)

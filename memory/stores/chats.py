@@ -1,7 +1,8 @@
 """Chats, who plays in them, and the conversations that follow."""
 
+from sqlalchemy import ColumnElement
 from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, func, select
+from sqlmodel import col, delete, func, select
 
 from memory.locks import Lock
 from memory.stores.store import Store
@@ -22,22 +23,31 @@ class Chats(Store):
         return await self._find_or_make(Chat, name=name, owner_id=OPERATOR)
 
     async def assign(self, persona: Persona, chat: Chat, topic_id: int = 0) -> None:
-        await self._session.exec(
-            insert(Assignment)
-            .values(chat_id=chat.id, topic_id=topic_id, persona_id=persona.id)
-            .on_conflict_do_update(
-                index_elements=["chat_id", "topic_id"], set_={"persona_id": persona.id}
-            )
-        )
+        """Also ends a choice that was made there."""
+        await self.unassign(chat, topic_id)
+        await self._cast(persona, chat, topic_id, chosen=False)
 
-    async def persona(self, chat: Chat, topic_id: int = 0) -> Persona:
-        """The topic's persona, or else the chat's, or else the default."""
+    async def unassign(self, chat: Chat, topic_id: int = 0) -> None:
+        await self._session.exec(delete(Assignment).filter_by(chat_id=chat.id, topic_id=topic_id))
+
+    async def choose(self, persona: Persona, chat: Chat, topic_id: int = 0) -> None:
+        """The choice holds while the persona is choosable, and else the assigned one plays."""
+        await self._cast(persona, chat, topic_id, chosen=True)
+
+    async def persona(self, chat: Chat, topic_id: int = 0, *, as_assigned: bool = False) -> Persona:
+        """The topic's persona, or else the chat's, or else the default.
+
+        With `as_assigned`, the one that would play had none been chosen there.
+        """
+        choice_holds: ColumnElement[bool] = col(Persona.choosable).is_(True)
+        if as_assigned:
+            choice_holds &= col(Assignment.topic_id) != topic_id
         assigned = await self._session.exec(
             select(Persona)
             .join(Assignment)
             .where(Assignment.chat_id == chat.id, col(Assignment.topic_id).in_([topic_id, 0]))
-            .where(col(Persona.archived_at).is_(None))
-            .order_by(col(Assignment.topic_id).desc())
+            .where(col(Persona.archived_at).is_(None), ~col(Assignment.chosen) | choice_holds)
+            .order_by(col(Assignment.topic_id).desc(), col(Assignment.chosen).desc())
         )
         default = select(Persona).where(col(Persona.is_default))
         return assigned.first() or (await self._session.exec(default)).one()
@@ -51,3 +61,11 @@ class Chats(Store):
         """Makes others who hold this conversation wait until the transaction ends."""
         lock = func.pg_advisory_xact_lock(Lock.CONVERSATION.value, conversation.id % 2**31)
         await self._session.exec(select(lock))
+
+    async def _cast(self, persona: Persona, chat: Chat, topic_id: int, *, chosen: bool) -> None:
+        place = {"chat_id": chat.id, "topic_id": topic_id, "chosen": chosen}
+        await self._session.exec(
+            insert(Assignment)
+            .values(**place, persona_id=persona.id)
+            .on_conflict_do_update(index_elements=list(place), set_={"persona_id": persona.id})
+        )

@@ -1,6 +1,7 @@
 """Personas and their canon. Every change goes through `_revise`, and so makes a new version."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from sqlalchemy.dialects.postgresql import insert
@@ -33,6 +34,9 @@ class Personas(Store):
     async def get(self, persona_id: int) -> Persona:
         return await self._session.get_one(Persona, persona_id)
 
+    async def find(self, persona_id: int) -> Persona | None:
+        return await self._session.get(Persona, persona_id)
+
     async def named(self, name: str) -> Persona | None:
         query = select(Persona).where(Persona.handle == handle(name))
         return (await self._session.exec(query)).first()
@@ -48,10 +52,15 @@ class Personas(Store):
         length = len(persona.handle.split())
         return persona, "".join(text.split(maxsplit=length)[length:])
 
-    async def listing(self) -> Sequence[tuple[Persona, int]]:
-        """The personas that aren't archived, by name, each with the size of its canon."""
+    async def listing(self, *, archived: bool = False) -> Sequence[tuple[Persona, int]]:
+        """The personas in use, or else the archived, by name, each with the size of its canon."""
         size = select(func.count()).where(StoredFact.persona_id == Persona.id, ACTIVE)
-        query = select(Persona, size.scalar_subquery()).where(col(Persona.archived_at).is_(None))
+        query = select(Persona, size.scalar_subquery()).order_by(Persona.handle)
+        query = query.where(col(Persona.archived_at).is_not(None) == archived)
+        return (await self._session.exec(query)).all()
+
+    async def choosable(self) -> Sequence[Persona]:
+        query = select(Persona).where(col(Persona.choosable), col(Persona.archived_at).is_(None))
         return (await self._session.exec(query.order_by(Persona.handle))).all()
 
     async def canon(self, persona: Persona) -> Sequence[StoredFact]:
@@ -99,6 +108,55 @@ class Personas(Store):
         persona.imported = dict(sheet)
         return persona, True
 
+    async def create(self, sheets: Sequence[Sheet]) -> list[Persona]:
+        """What `save` does with names that are free, in a few statements for any number."""
+        personas = [
+            Persona(
+                name=sheet["name"],
+                handle=handle(sheet["name"]),
+                language=sheet["language"],
+                greeting=sheet["greeting"],
+                imported=dict(sheet),
+            )
+            for sheet in sheets
+        ]
+        self._session.add_all(personas)
+        await self._session.flush()
+        self._session.add_all(
+            StoredFact(kind=FactKind.CANON, persona_id=persona.id, key=key, text=text)
+            for persona in personas
+            for key, text in _entries(persona.imported).values()
+        )
+        await self._session.flush()
+        return personas
+
+    async def copy(self, persona: Persona, name: str) -> Persona:
+        """Its canon and greeting, without its conversations or assignments."""
+        sheet = await self.sheet(persona)
+        sheet["name"] = name
+        [copy] = await self.create([sheet])
+        copy.imported = {}
+        await self._follow_name(copy, persona.name)
+        return copy
+
+    async def rename(self, persona: Persona, name: str) -> None:
+        await self._revise(persona)
+        former, persona.name, persona.handle = persona.name, name, handle(name)
+        await self._follow_name(persona, former)
+
+    async def edit(self, persona: Persona, *, language: str, greeting: str) -> None:
+        await self._revise(persona)
+        persona.language, persona.greeting = language, greeting
+
+    async def set_archived(self, persona: Persona, archived: bool) -> None:
+        """Its chats go to the default meanwhile, and come back with it."""
+        await self._lock(persona)
+        persona.archived_at = datetime.now(UTC) if archived else None
+
+    async def set_choosable(self, persona: Persona, choosable: bool) -> None:
+        await self._lock(persona)
+        persona.choosable = choosable
+
     async def add_canon(
         self, persona: Persona, facts: Sequence[str], profile: Mapping[str, str] | None = None
     ) -> list[StoredFact]:
@@ -133,6 +191,11 @@ class Personas(Store):
                 .on_conflict_do_nothing()
             )
         return persona.version
+
+    async def _follow_name(self, persona: Persona, former: str) -> None:
+        """A profile that gave the former name gives the new one."""
+        if handle((await self.sheet(persona))["profile"].get("name", "")) == handle(former):
+            await self._add(persona, [("name", persona.name)])
 
     async def _add(
         self, persona: Persona, entries: Iterable[tuple[str | None, str]]

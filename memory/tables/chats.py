@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import CheckConstraint, ForeignKeyConstraint, Index, UniqueConstraint, text
-from sqlmodel import SQLModel
+from sqlmodel import Field, SQLModel
 
 from memory.columns import big, choice, document, moment, prose, reference, serial, stamp
 
@@ -56,6 +56,8 @@ class Assignment(SQLModel, table=True):
     chat_id: int = reference("chat", primary_key=True)
     topic_id: int = big(primary_key=True)
     """0 for the whole chat."""
+    chosen: bool = Field(default=False, primary_key=True)
+    """A choice made with /persona. It covers an admin's assignment without erasing it."""
     persona_id: int = reference("persona")
 
 

@@ -8,7 +8,7 @@ from pgvector.sqlalchemy import VECTOR
 from sqlalchemy import CheckConstraint, Index, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
-from memory.columns import choice, moment, prose, reference, serial, stamp
+from memory.columns import choice, document, moment, prose, reference, serial, stamp
 
 _ACTIVE = text("retired_at IS NULL")
 
@@ -70,6 +70,19 @@ class StoredFact(Embedded, table=True):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.text}" if self.key else self.text
+
+
+class Proposal(SQLModel, table=True):
+    """A fact that contradicts canon, and is no part of it until an admin decides."""
+
+    id: int = serial()
+    persona_id: int = reference("persona")
+    key: str | None = prose(default=None)
+    text: str = prose()
+    against: list[int] = document()
+    """The facts of canon that it would replace."""
+    source_id: int | None = reference("fact", default=None, index=True)
+    """The improvised fact that is being promoted. Erasing that erases this."""
 
 
 class BankLine(Embedded, table=True):

@@ -140,10 +140,11 @@ def upgrade() -> None:
         "assignment",
         sa.Column("chat_id", sa.BigInteger(), nullable=False),
         sa.Column("topic_id", sa.BigInteger(), nullable=False),
+        sa.Column("chosen", sa.Boolean(), nullable=False),
         sa.Column("persona_id", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["chat_id"], ["chat.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["persona_id"], ["persona.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("chat_id", "topic_id"),
+        sa.PrimaryKeyConstraint("chat_id", "topic_id", "chosen"),
     )
     op.create_table(
         "conversation",
@@ -311,3 +312,16 @@ def upgrade() -> None:
     op.create_index(op.f("ix_outbox_person_id"), "outbox", ["person_id"], unique=False)
     op.create_index(op.f("ix_outbox_turn_id"), "outbox", ["turn_id"], unique=False)
     op.create_index("outbox_in_order", "outbox", ["telegram_chat_id", "id"], unique=False)
+    op.create_table(
+        "proposal",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("persona_id", sa.BigInteger(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("against", JSONB(), nullable=False),
+        sa.Column("source_id", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["persona_id"], ["persona.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["source_id"], ["fact.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_proposal_source_id"), "proposal", ["source_id"], unique=False)

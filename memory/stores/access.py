@@ -1,0 +1,58 @@
+"""Who may use the bot, and who runs it."""
+
+import secrets
+from collections.abc import Collection, Sequence
+
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, delete, func, select
+
+from memory.stores.options import Options
+from memory.stores.store import Store
+from memory.tables.chats import Access, Person, Standing
+from memory.tables.personas import Option
+
+_CLAIM_CODE = "claim code"
+
+
+class Standings(Store):
+    async def of(self, telegram_ids: Collection[int]) -> dict[int, Standing]:
+        query = select(Access.telegram_id, Access.standing)
+        found = await self._session.exec(query.where(col(Access.telegram_id).in_(telegram_ids)))
+        return dict(found.all())
+
+    async def set(self, telegram_id: int, standing: Standing) -> None:
+        await self._session.exec(
+            insert(Access)
+            .values(telegram_id=telegram_id, standing=standing)
+            .on_conflict_do_update(index_elements=["telegram_id"], set_={"standing": standing})
+        )
+
+    async def holders(self, standing: Standing) -> Sequence[tuple[int, str | None]]:
+        """Their ids, with the names of those whom the bot has met."""
+        query = (
+            select(Access.telegram_id, col(Person.name))
+            .outerjoin(Person, col(Person.id) == Access.telegram_id)
+            .where(Access.standing == standing)
+        )
+        return (await self._session.exec(query.order_by(col(Access.telegram_id)))).all()
+
+    async def ids_of(self, username: str) -> Sequence[int]:
+        """Several, if the name has changed hands since one of them last wrote."""
+        query = select(Person.id).where(func.lower(Person.username) == username.lower())
+        return (await self._session.exec(query)).all()
+
+    async def claim_code(self) -> str:
+        """The same in every process, and after a restart, until it is used."""
+        fresh = insert(Option).values(name=_CLAIM_CODE, value=secrets.token_hex(8))
+        await self._session.exec(fresh.on_conflict_do_nothing())
+        return str(await Options(self._session).get(_CLAIM_CODE))
+
+    async def claim(self, person_id: int, code: str) -> bool:
+        """Makes an admin of the first who gives the right code."""
+        issued = await Options(self._session).get(_CLAIM_CODE)
+        if not issued or not secrets.compare_digest(issued.encode(), code.encode()):
+            return False
+        spent = await self._session.exec(delete(Option).where(col(Option.name) == _CLAIM_CODE))
+        if spent.rowcount:
+            await self.set(person_id, Standing.ADMIN)
+        return bool(spent.rowcount)

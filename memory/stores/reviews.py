@@ -1,0 +1,71 @@
+"""What waits for an admin's word: improvised facts, and new facts that contradict canon."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, delete, func, select, update
+from sqlmodel.sql.expression import Select
+
+from memory.stores.facts import ACTIVE
+from memory.stores.store import Store
+from memory.tables.chats import Chat, Conversation
+from memory.tables.facts import FactKind, Proposal, StoredFact
+from memory.tables.personas import Persona
+
+
+class Reviews(Store):
+    """Given a group as `within`, a method sees only the facts that were improvised there."""
+
+    async def count(self, within: Chat | None) -> int:
+        query = select(func.count()).select_from(_unseen(within).subquery())
+        return (await self._session.exec(query)).one()
+
+    async def unseen(
+        self, within: Chat | None, offset: int, limit: int
+    ) -> Sequence[tuple[StoredFact, Persona]]:
+        """Newest first."""
+        query = _unseen(within).order_by(col(StoredFact.id).desc())
+        return (await self._session.exec(query.offset(offset).limit(limit))).all()
+
+    async def improvised(
+        self, fact_id: int, within: Chat | None
+    ) -> tuple[StoredFact, Persona] | None:
+        query = _improvised(within).where(StoredFact.id == fact_id)
+        return (await self._session.exec(query)).first()
+
+    async def let_stand(self, fact_id: int) -> None:
+        await self._session.exec(
+            update(StoredFact).where(col(StoredFact.id) == fact_id).values(reviewed_at=func.now())
+        )
+
+    async def propose(self, proposal: Proposal) -> Proposal:
+        """Takes the place of an earlier proposal of the same fact."""
+        await self._session.exec(
+            delete(Proposal).filter_by(
+                persona_id=proposal.persona_id, key=proposal.key, text=proposal.text
+            )
+        )
+        return await self._insert(proposal)
+
+    async def proposals(self) -> Sequence[Proposal]:
+        return (await self._session.exec(select(Proposal).order_by(col(Proposal.id)))).all()
+
+    async def take_proposal(self, proposal_id: int) -> Proposal | None:
+        """Removes it, so that only one admin's decision counts."""
+        query = select(Proposal).where(Proposal.id == proposal_id).with_for_update()
+        if proposal := (await self._session.exec(query)).first():
+            await self._session.delete(proposal)
+        return proposal
+
+
+def _improvised(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
+    query = (
+        select(StoredFact, Persona)
+        .join(Conversation, col(Conversation.id) == StoredFact.conversation_id)
+        .join(Persona, col(Persona.id) == Conversation.persona_id)
+        .where(ACTIVE, StoredFact.kind == FactKind.IMPROVISED)
+    )
+    return query.where(Conversation.chat_id == within.id) if within else query
+
+
+def _unseen(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
+    return _improvised(within).where(col(StoredFact.reviewed_at).is_(None))

@@ -1,0 +1,49 @@
+"""How much the bot is used, and how well it does."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import select as select_columns
+from sqlalchemy import true
+from sqlmodel import col, func
+
+from memory.stores.store import Store
+from memory.tables.chats import Conversation, Exchange
+
+
+@dataclass(frozen=True)
+class Figures:
+    chats: int
+    people: int
+    turns: int
+    blocked: int
+    """Drafts and made-up facts that the filter stopped."""
+    turns_with_blocks: int
+    liked: int
+    disliked: int
+    median_ms: int | None
+    p95_ms: int | None
+    routes: dict[str, int]
+
+
+class Usage(Store):
+    async def figures(self, period: timedelta | None = None) -> Figures:
+        """Over the stored turns, those taken back included."""
+        recent = col(Exchange.created_at) >= func.now() - period if period else true()
+        blocks = func.jsonb_array_length(func.jsonb_extract_path(Exchange.trace, "rejected"))
+        totals = select_columns(
+            func.count(col(Conversation.chat_id).distinct()).label("chats"),
+            func.count(col(Exchange.speaker_id).distinct()).label("people"),
+            func.count().label("turns"),
+            func.coalesce(func.sum(blocks), 0).label("blocked"),
+            func.count().filter(blocks > 0).label("turns_with_blocks"),
+            func.count().filter(col(Exchange.rating) == 1).label("liked"),
+            func.count().filter(col(Exchange.rating) == -1).label("disliked"),
+            func.percentile_disc(0.5).within_group(col(Exchange.ms)).label("median_ms"),
+            func.percentile_disc(0.95).within_group(col(Exchange.ms)).label("p95_ms"),
+        ).join_from(Exchange, Conversation)
+        by_route = select_columns(col(Exchange.route), func.count()).group_by(Exchange.route)
+        connection = await self._session.connection()
+        routes = await connection.execute(by_route.where(recent).order_by(Exchange.route))
+        row = (await connection.execute(totals.where(recent))).mappings().one()
+        return Figures(**row, routes=dict(routes.tuples().all()))
