@@ -57,6 +57,12 @@ class Settings(BaseSettings):
     """How facts are made up, until an admin sends /mode."""
     system: Annotated[System, _AnyCase] = System.RETRIEVE_REFINE_KG
     """Which of the five systems answers."""
+    reply_buttons: bool = True
+    """Whether replies have 👍, 👎 and retry buttons under them."""
+    crisis_help_en: str = ""
+    """Where someone who writes of self-harm can find help. By default, findahelpline.com."""
+    crisis_help_ru: str = ""
+    """The same in Russian. If only one of the two is set, it serves both."""
     turns_at_once: int = Field(default=16, ge=1, le=256)
     """How many conversations one process answers at the same time."""
     reindex_minutes: float = Field(default=15, gt=0)

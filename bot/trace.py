@@ -8,8 +8,11 @@ from agent.dialogue import Fact, Kind, Outcome
 from memory.tables.chats import Exchange
 
 
-def trace_of(outcome: Outcome, avoided: Sequence[str]) -> dict[str, Any]:
+def trace_of(
+    outcome: Outcome, avoided: Sequence[str], safeguard: str | None = None
+) -> dict[str, Any]:
     return {
+        "safeguard": safeguard,
         "used": [{**_fact(used.fact), "score": float(used.score)} for used in outcome.used],
         "added": [
             {**_fact(new.fact), "replaces": [_fact(old) for old in new.replaces]}
@@ -23,6 +26,11 @@ def trace_of(outcome: Outcome, avoided: Sequence[str]) -> dict[str, Any]:
         "seed": outcome.seed,
         "timings": {stage: round(ms, 1) for stage, ms in outcome.timings.items()},
     }
+
+
+def in_character(turn: Exchange) -> bool:
+    """False where a safeguard answered in the persona's place."""
+    return not turn.trace.get("safeguard")
 
 
 def summary(turn: Exchange) -> dict[str, Any]:
@@ -40,6 +48,7 @@ def summary(turn: Exchange) -> dict[str, Any]:
         "user_facts_used": texts("used", of_user=True),
         "user_facts_added": texts("added", of_user=True),
         "rejected": turn.trace["rejected"],
+        "safeguard": turn.trace.get("safeguard"),
         "ms": turn.ms,
     }
 
@@ -49,6 +58,8 @@ def explain(turn: Exchange, _: Callable[[str], str] = str) -> str:
     trace = turn.trace
     head = _("route: {route} · mode: {mode} · {ms} ms")
     lines = [head.format(route=turn.route, mode=turn.mode, ms=turn.ms)]
+    if not in_character(turn):
+        lines.append(_("answered out of character: {safeguard}").format_map(trace))
     if trace["bank_score"] is not None:
         lines.append(_("best line of the bank: {score:.1f}").format(score=trace["bank_score"]))
     lines += [_("used ({kind}, {score:.1f}): {text}").format_map(fact) for fact in trace["used"]]

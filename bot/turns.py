@@ -4,14 +4,15 @@ import asyncio
 import secrets
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 
 from agent.agent import Agent
-from agent.dialogue import Kind, Line, Mode, NewFact, Outcome, System, Turn
+from agent.dialogue import Kind, Line, Mode, NewFact, Outcome, Route, System, Turn
 from bot.recall import StoredRecall, embed_stale
+from bot.safeguards import safeguard_for
 from bot.settings import Settings
-from bot.trace import trace_of
+from bot.trace import in_character, trace_of
 from memory.database import Database
 from memory.stores import Stores
 from memory.stores.vectors import Scope
@@ -54,6 +55,8 @@ class Said:
     quoted: Line | None = None
     """In a group, the message that this one replies to."""
     quoted_turn_id: int | None = None
+    message_start: int = 0
+    """Where in `text` the last message starts, if it holds several."""
 
 
 class TurnService:
@@ -77,15 +80,17 @@ class TurnService:
         async with self._database.transaction() as reading:
             quoted = await reading.turns.get(last.quoted_turn_id) if last.quoted_turn_id else None
         line = Line(quoted.reply, by_bot=True) if quoted else None
-        said = Said(last.message, last.message_id, line, last.quoted_turn_id)
+        said = Said(last.message, last.message_id, line, last.quoted_turn_id, last.message_start)
         return await self._play(stores, seat, said, last, [*last.trace["avoided"], last.reply])
 
     async def edit(self, stores: Stores, seat: Seat, said: Said) -> Exchange | None:
         """Answers an edited message anew, if it is the speaker's last and its text has changed."""
         last = await self.last(seat)
-        if last is None or last.message_id != said.message_id or last.message == said.text:
+        if last is None or last.message_id != said.message_id:
             return None
-        return await self._play(stores, seat, said, last)
+        start = last.message_start
+        said = replace(said, text=last.message[:start] + said.text, message_start=start)
+        return None if said.text == last.message else await self._play(stores, seat, said, last)
 
     async def undo(self, stores: Stores, seat: Seat) -> Exchange | None:
         if last := await self.last(seat):
@@ -135,7 +140,11 @@ class TurnService:
             seed=secrets.randbelow(2**30),
             avoid=avoid,
         )
-        outcome = await self._respond(seat, turn, instead_of)
+        settings = self._settings
+        if guard := safeguard_for(said.text, settings.crisis_help_en, settings.crisis_help_ru):
+            outcome = Outcome(guard.reply, Route.FALLBACK, turn.mode, turn.system, turn.seed)
+        else:
+            outcome = await self._respond(seat, turn, instead_of)
         if instead_of:
             reason = Withdrawal.RETRIED if avoid else Withdrawal.EDITED
             await stores.turns.withdraw(instead_of, reason)
@@ -145,6 +154,7 @@ class TurnService:
             position=past[-1].position + 1 if past else 1,
             message=said.text,
             message_id=said.message_id,
+            message_start=said.message_start,
             quoted_turn_id=said.quoted_turn_id,
             reply=outcome.reply,
             persona_id=seat.persona.id,
@@ -153,7 +163,7 @@ class TurnService:
             mode=outcome.mode.value,
             system=outcome.system.value,
             ms=round((perf_counter() - start) * 1000),
-            trace=trace_of(outcome, avoid),
+            trace=trace_of(outcome, avoid, guard.concern if guard else None),
         )
         await stores.turns.record(stored)
         for new in outcome.added:
@@ -197,6 +207,7 @@ def _history(past: Sequence[Exchange], quoted: Line | None) -> list[Line]:
     lines = [
         line
         for turn in past[-size:]
+        if in_character(turn)  # Or the persona would take up what a safeguard said.
         for line in (Line(turn.message), Line(turn.reply, by_bot=True))
     ]
     if quoted and lines[-1:] != [quoted]:

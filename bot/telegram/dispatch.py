@@ -95,7 +95,10 @@ class Dispatch:
 def _answer_to(incoming: Incoming, update: Update, stores: Stores) -> Answer:
     """In a group, an answer shows which message it belongs to."""
     message = update.message or update.edited_message
-    reply_to = message.message_id if message and message.chat.type != "private" else None
+    in_group = message and message.chat.type != "private"
+    # A message from before a group became a supergroup can't be replied to there.
+    in_reach = message and in_group and message.chat.id == incoming.telegram_chat_id
+    reply_to = message.message_id if message and in_reach else None
     return Answer(
         stores, incoming.telegram_chat_id, incoming.topic_id, incoming.person_id, reply_to
     )

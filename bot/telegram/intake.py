@@ -9,6 +9,7 @@ from typing import Any
 from aiogram.types import Message, Update, User
 from pydantic import ValidationError
 
+from bot.telegram.buttons import Retry
 from memory.columns import storable
 from memory.database import Database
 from memory.tables.queues import Incoming
@@ -24,13 +25,33 @@ IN_TURN_ORDER = frozenset({"retry", "undo", "reset"})
 async def accept(database: Database, me: User, updates: Sequence[dict[str, Any]]) -> None:
     """Once this returns, the updates are safe to acknowledge."""
     rows = [row for raw in updates if (row := _row(storable(raw), me))]
-    if rows:
+    moves = [move for raw in updates if (move := _move(raw))]
+    if rows or moves:
         async with database.transaction() as stores:
             await stores.inbox.accept(rows)
+            for old_id, new_id in moves:
+                await stores.groups.move(old_id, new_id)
 
 
 def mention_of(me: User) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)@{re.escape(me.username or '')}\b[,:]? ?", re.IGNORECASE)
+
+
+def text_for(me: User, message: Message) -> str:
+    """What a message says to the bot: in a group, that leaves out the mention."""
+    text = message.text or ""
+    return text if message.chat.type == "private" else mention_of(me).sub("", text).strip() or text
+
+
+def _move(raw: dict[str, Any]) -> tuple[int, int] | None:
+    """A group's old and new id, if this is a notice that it has become a supergroup."""
+    match raw.get("message"):
+        case {"chat": {"id": int(old_id)}, "migrate_to_chat_id": int(new_id)} | {
+            "chat": {"id": int(new_id)},
+            "migrate_from_chat_id": int(old_id),
+        } if old_id != new_id:
+            return old_id, new_id
+    return None
 
 
 def _row(raw: dict[str, Any], me: User) -> tuple[str, Incoming] | None:
@@ -41,7 +62,8 @@ def _row(raw: dict[str, Any], me: User) -> tuple[str, Incoming] | None:
         log.warning("Skipped an update that can't be read")
         return None
     if press := update.callback_query:
-        message, sender, quick, event = press.message, press.from_user, True, press.id
+        message, sender, event = press.message, press.from_user, press.id
+        quick = not (press.data or "").startswith(f"{Retry.__prefix__}:")
         person_id: int | None = sender.id
     elif (message := update.message or update.edited_message) and _is_for(me, message):
         # With `sender_chat`, the sender is a stand-in that all anonymous senders share.

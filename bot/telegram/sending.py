@@ -58,7 +58,12 @@ class Sender:
         try:
             return await self._bot(method(**parameters))
         except TelegramMigrateToChat as moved:
-            return await self._bot(method(**parameters | {"chat_id": moved.migrate_to_chat_id}))
+            async with self._database.transaction() as stores:
+                await stores.groups.move(outgoing.telegram_chat_id, moved.migrate_to_chat_id)
+            if "message_id" in parameters:  # The old group's ids mean other messages in the new.
+                return None
+            parameters |= {"chat_id": moved.migrate_to_chat_id, "reply_parameters": None}
+            return await self._bot(method(**parameters))
 
     async def _postpone(self, outgoing: Outgoing, seconds: float) -> None:
         async with self._database.transaction() as stores:

@@ -6,6 +6,7 @@ from memory.stores.access import Standings
 from memory.stores.bank import Bank
 from memory.stores.chats import Chats
 from memory.stores.facts import Facts
+from memory.stores.groups import Groups
 from memory.stores.options import Options
 from memory.stores.people import People
 from memory.stores.personas import Personas
@@ -24,6 +25,7 @@ class Stores:
         self.bank = Bank(session)
         self.chats = Chats(session)
         self.facts = Facts(session)
+        self.groups = Groups(session)
         self.inbox = Inbox(session)
         self.options = Options(session)
         self.outbox = Outbox(session)

@@ -127,6 +127,14 @@ class Inbox(_Queue[Incoming]):
         if item.quick:  # A turn may have been waiting for it.
             await self._announce()
 
+    async def behind(self, item: Incoming, limit: int) -> Sequence[Incoming]:
+        """What waits behind `item` in its chat and topic, next first."""
+        query = select(Incoming).filter_by(
+            telegram_chat_id=item.telegram_chat_id, topic_id=item.topic_id
+        )
+        query = query.where(Incoming.id > item.id).order_by(col(Incoming.id))
+        return (await self._session.exec(query.limit(limit))).all()
+
     async def expire_receipts(self) -> None:
         expired = col(Receipt.created_at) < func.now() - RECEIPTS_KEPT
         await self._session.exec(delete(Receipt).where(expired))

@@ -31,6 +31,12 @@ class Turns(Store):
         query = select(Exchange).filter_by(conversation_id=conversation_id, withdrawn=None)
         return (await self._session.exec(query.order_by(col(Exchange.id).desc()).limit(1))).first()
 
+    async def rate(self, turn: Exchange, rating: int) -> None:
+        turn.rating = rating
+        await self._session.exec(
+            update(Exchange).where(col(Exchange.id) == turn.id).values(rating=rating)
+        )
+
     async def withdraw(self, turn: Exchange, reason: Withdrawal) -> None:
         """Takes a turn out of its conversation, and puts memory back as it was before it."""
         await self._session.exec(

@@ -109,7 +109,9 @@ class Exchange(SQLModel, table=True):
     """Counts this speaker's standing turns in the conversation, from 1."""
     message: str = prose()
     message_id: int | None = big(default=None)
-    """Telegram's id for the message."""
+    """Telegram's id for the message; of several that were answered together, for the last."""
+    message_start: int = 0
+    """Where in `message` that last one starts."""
     quoted_turn_id: int | None = reference("turn", "SET NULL", default=None, index=True)
     """In a group, the turn whose reply the message answers."""
     reply: str = prose()

@@ -176,6 +176,7 @@ def upgrade() -> None:
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("message_start", sa.Integer(), nullable=False),
         sa.Column("quoted_turn_id", sa.BigInteger(), nullable=True),
         sa.Column("reply", sa.Text(), nullable=False),
         sa.Column("persona_id", sa.BigInteger(), nullable=False),

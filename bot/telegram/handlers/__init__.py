@@ -2,7 +2,7 @@
 
 from aiogram import Router
 
-from bot.telegram.handlers import conversation, operation, personas, refusals, welcome
+from bot.telegram.handlers import conversation, feedback, operation, personas, refusals, welcome
 
 
 def routers() -> list[Router]:
@@ -11,5 +11,6 @@ def routers() -> list[Router]:
         refusals.admins_only(personas.router(), operation.router()),
         welcome.router(),
         conversation.router(),
+        feedback.router(),
         refusals.router(),
     ]

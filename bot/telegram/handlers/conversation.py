@@ -10,13 +10,18 @@ from aiogram.types import Message
 from aiogram.utils.i18n import gettext as _
 
 from agent.dialogue import Line
+from bot.settings import Settings
 from bot.telegram.answers import Answer
+from bot.telegram.buttons import under_reply
 from bot.telegram.commands import command
-from bot.telegram.intake import COMMAND, mention_of, replied_to
+from bot.telegram.intake import COMMAND, replied_to, text_for
+from bot.telegram.piles import gather
+from bot.trace import in_character
 from bot.turns import Said, Seat, TurnService
 from memory.database import Database
 from memory.stores import Stores
 from memory.tables.chats import Exchange
+from memory.tables.queues import Incoming
 
 _TYPING_LASTS = 4.5
 
@@ -33,16 +38,15 @@ def router() -> Router:
 
 async def read(message: Message, bot: Bot, seat: Seat, database: Database) -> dict[str, Said]:
     """Gives handlers `said`: in a group, without the mention and with the message replied to."""
-    text = message.text or ""
+    text = text_for(await bot.me(), message)
     if not seat.in_group:
         return {"said": Said(text, message.message_id)}
-    text = mention_of(await bot.me()).sub("", text).strip() or text
     line = turn = None
     if (replied := replied_to(message)) and replied.text:
         async with database.transaction() as stores:
             turn = await stores.turns.delivered_as(message.chat.id, replied.message_id)
         if turn and turn.conversation_id == seat.conversation.id and not turn.withdrawn:
-            line = Line(turn.reply, by_bot=True)
+            line = Line(turn.reply, by_bot=True) if in_character(turn) else None
         elif not (replied.from_user and replied.from_user.id == bot.id):
             line = Line(replied.text)
     return {"said": Said(text, message.message_id, line, turn.id if turn and line else None)}
@@ -56,10 +60,16 @@ async def talk(
     stores: Stores,
     seat: Seat,
     turns: TurnService,
+    settings: Settings,
+    database: Database,
+    incoming: Incoming,
 ) -> None:
     async with typing(bot, answer):
-        turn = await turns.answer(stores, seat, said)
-    await send_reply(answer, turn)
+        pile = await gather(database, await bot.me(), seat, incoming, message, said)
+        turn = await turns.answer(stores, seat, pile.said)
+    for taken in pile.taken:
+        await stores.inbox.finish(taken)
+    await send_reply(answer, turn, settings)
 
 
 async def edit(
@@ -70,19 +80,29 @@ async def edit(
     stores: Stores,
     seat: Seat,
     turns: TurnService,
+    settings: Settings,
 ) -> None:
     async with typing(bot, answer):
         turn = await turns.edit(stores, seat, said)
     if turn:
-        await send_reply(answer, turn)
+        await send_reply(answer, turn, settings)
 
 
 async def retry(
-    message: Message, bot: Bot, answer: Answer, stores: Stores, seat: Seat, turns: TurnService
+    message: Message,
+    bot: Bot,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    turns: TurnService,
+    settings: Settings,
 ) -> None:
     async with typing(bot, answer):
         turn = await turns.retry(stores, seat)
-    await (send_reply(answer, turn) if turn else answer(_("There's no reply to try again yet.")))
+    if turn:
+        await send_reply(answer, turn, settings)
+    else:
+        await answer(_("There's no reply to try again yet."))
 
 
 async def undo(
@@ -104,8 +124,9 @@ async def reset(
         await answer(_("We're starting over: I won't use what either of us has said so far."))
 
 
-async def send_reply(answer: Answer, turn: Exchange) -> None:
-    await answer(turn.reply, turn=turn)
+async def send_reply(answer: Answer, turn: Exchange, settings: Settings) -> None:
+    ratable = settings.reply_buttons and turn.speaker_id is not None and in_character(turn)
+    await answer(turn.reply, buttons=under_reply(turn) if ratable else None, turn=turn)
 
 
 @asynccontextmanager

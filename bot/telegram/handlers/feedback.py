@@ -1,0 +1,81 @@
+"""Presses of the buttons under a reply. They work only for the person who was answered."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from aiogram import Bot, Router
+from aiogram.exceptions import AiogramError
+from aiogram.methods import EditMessageReplyMarkup
+from aiogram.types import CallbackQuery, InlineKeyboardMarkup
+from aiogram.utils.i18n import gettext as _
+
+from bot.settings import Settings
+from bot.telegram.answers import Answer
+from bot.telegram.buttons import Rate, Retry, under_reply
+from bot.telegram.handlers.conversation import send_reply, typing
+from bot.turns import Seat, TurnService
+from memory.database import Database
+from memory.stores import Stores
+from memory.tables.chats import Exchange
+
+
+def router() -> Router:
+    router = Router(name="feedback")
+    router.callback_query.register(rate, Rate.filter(), own_turn)
+    router.callback_query.register(retry, Retry.filter(), own_turn)
+    return router
+
+
+async def own_turn(
+    press: CallbackQuery, callback_data: Rate | Retry, database: Database
+) -> dict[str, Exchange] | bool:
+    """Gives handlers the `turn` that the button names."""
+    if not 0 < callback_data.turn_id < 2**63:
+        return False
+    async with database.transaction() as stores:
+        turn = await stores.turns.get(callback_data.turn_id)
+    return turn is not None and turn.speaker_id == press.from_user.id and {"turn": turn}
+
+
+async def rate(
+    press: CallbackQuery, callback_data: Rate, turn: Exchange, answer: Answer, stores: Stores
+) -> None:
+    rating = 1 if callback_data.up else -1
+    await answer.call(press.answer(_("Thank you.")))
+    if turn.rating != rating:
+        await stores.turns.rate(turn, rating)
+        await _redraw(press, answer, under_reply(turn, retry=not turn.withdrawn))
+
+
+async def retry(
+    press: CallbackQuery,
+    turn: Exchange,
+    bot: Bot,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    turns: TurnService,
+    settings: Settings,
+) -> None:
+    """Intake has made this press wait behind the turns before it."""
+    last = await turns.last(seat)
+    if last is None or last.id != turn.id:
+        await answer.call(press.answer(_("Only my latest reply to you can be tried again.")))
+        return
+    with suppress(AiogramError):  # Not through the outbox, or the button would spin all turn.
+        await bot(press.answer(), request_timeout=3)
+    async with typing(bot, answer):
+        again = await turns.retry(stores, seat)
+    if again:
+        reply_to = again.message_id if seat.in_group else None
+        await send_reply(replace(answer, reply_to=reply_to), again, settings)
+        await _redraw(press, answer, under_reply(turn, retry=False))
+
+
+async def _redraw(press: CallbackQuery, answer: Answer, buttons: InlineKeyboardMarkup) -> None:
+    if message := press.message:
+        await answer.call(
+            EditMessageReplyMarkup(
+                chat_id=message.chat.id, message_id=message.message_id, reply_markup=buttons
+            )
+        )

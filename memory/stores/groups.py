@@ -1,0 +1,68 @@
+"""Following a group to the new id that it gets as a supergroup."""
+
+from sqlalchemy import exists
+from sqlalchemy.orm import aliased
+from sqlmodel import col, delete, func, select, update
+
+from memory.stores.store import Store
+from memory.tables.chats import Access, Assignment, Chat, Conversation, Exchange
+from memory.tables.facts import StoredFact
+from memory.tables.queues import Incoming
+
+
+class Groups(Store):
+    async def move(self, old_id: int, new_id: int) -> None:
+        """Telegram tells of this up to three times, and maybe after the first new message."""
+        both = select(Chat).where(col(Chat.telegram_id).in_([old_id, new_id]))
+        found = await self._session.exec(both.order_by(col(Chat.id)).with_for_update())
+        chats = {chat.telegram_id: chat for chat in found}
+        if old := chats.get(old_id):
+            if new := chats.get(new_id):
+                await self._absorb(old, new)
+            old.telegram_id = new_id
+        if not await self._session.get(Access, new_id):
+            await self._session.exec(
+                update(Access).where(col(Access.telegram_id) == old_id).values(telegram_id=new_id)
+            )
+        await self._session.exec(
+            update(Incoming)
+            .where(col(Incoming.telegram_chat_id) == old_id)
+            .values(telegram_chat_id=new_id)
+        )
+
+    async def _absorb(self, old: Chat, new: Chat) -> None:
+        later = aliased(Assignment)
+        overruled = exists().where(
+            col(later.chat_id) == new.id, col(later.topic_id) == Assignment.topic_id
+        )
+        await self._session.exec(
+            delete(Assignment).where(col(Assignment.chat_id) == old.id, overruled)
+        )
+        await self._session.exec(
+            update(Assignment).where(col(Assignment.chat_id) == new.id).values(chat_id=old.id)
+        )
+        for begun in await self._session.exec(select(Conversation).filter_by(chat_id=new.id)):
+            kept = await self._find_or_make(
+                Conversation, chat_id=old.id, topic_id=begun.topic_id, persona_id=begun.persona_id
+            )
+            await self._append(kept, begun)
+        await self._session.exec(delete(Chat).where(col(Chat.id) == new.id))
+
+    async def _append(self, kept: Conversation, begun: Conversation) -> None:
+        """Each speaker's turns in `begun` count on from their last in `kept`."""
+        earlier = aliased(Exchange)
+        last = select(func.coalesce(func.max(earlier.position), 0)).where(
+            earlier.conversation_id == kept.id,
+            earlier.speaker_id == Exchange.speaker_id,
+            col(earlier.withdrawn).is_(None),
+        )
+        await self._session.exec(
+            update(Exchange)
+            .where(col(Exchange.conversation_id) == begun.id)
+            .values(conversation_id=kept.id, position=Exchange.position + last.scalar_subquery())
+        )
+        await self._session.exec(
+            update(StoredFact)
+            .where(col(StoredFact.conversation_id) == begun.id)
+            .values(conversation_id=kept.id)
+        )
