@@ -38,7 +38,9 @@ class Sources:
     generator_model: str | None = None
     generator_key: str | None = field(default=None, repr=False)
     torch: bool = False
-    """Run in torch even on a CPU: slower, but unrounded, and beam search needs it."""
+    """Run in torch even on a CPU: slower, but unrounded."""
+    beams: bool = False
+    """Run the generator in torch, for beam search. Otherwise the first search loads a copy."""
 
 
 def load_agent(sources: Sources) -> Agent:
@@ -103,9 +105,13 @@ def export_generator(sources: Sources, folder: Path) -> None:
 
 
 def _completer(trained: Trained, sources: Sources) -> Completer:
-    if graphs := _graphs(trained, "generator", sources):
-        return EngineCompleter(Decoder(graphs / "generator.onnx"))
+    if not sources.beams and (graphs := _graphs(trained, "generator", sources)):
+        return EngineCompleter(Decoder(graphs / "generator.onnx"), lambda: _in_torch(trained))
+    return _in_torch(trained)
 
+
+@explained("the generator")
+def _in_torch(trained: Trained) -> Completer:
     from agent.generation.causal import TorchCompleter, merged_model
 
     return TorchCompleter(with_base(trained.base, lambda: merged_model(trained)))

@@ -49,4 +49,4 @@ def _texts(path: Path) -> list[str]:
         ):
             raise
         return [without_bullet(line) for line in lines if not line.startswith("# ")]
-    return [said.text for dialogue in dialogues for said in dialogue.utterances]
+    return [said.text for d in dialogues for said in d.utterances if said.speaker in d.models]

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, ValidationError, field_validator
@@ -16,6 +16,21 @@ if TYPE_CHECKING:
 
 PREFIX = "INCHARACTER_"
 _AnyCase = BeforeValidator(lambda value: value.strip().lower())
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+
+def _address(value: object) -> object:
+    """A port alone is on loopback."""
+    if not isinstance(value, str):
+        return value
+    host, _, port = value.strip().rpartition(":")
+    if not (port.isdecimal() and 0 < int(port) < 2**16):
+        raise ValueError("write it as HOST:PORT, or as a port alone")
+    return Address(host.strip("[]") or "127.0.0.1", int(port))
 
 
 class Settings(BaseSettings):
@@ -34,6 +49,20 @@ class Settings(BaseSettings):
     """The admins' numeric Telegram ids, with commas or spaces between them."""
     telegram_api: HttpUrl = HttpUrl("https://api.telegram.org")
     """The base URL of a Bot API server."""
+    telegram_seconds: float = Field(default=30, gt=0)
+    """How long to wait for that server to take a message."""
+    sends_per_second: int = Field(default=30, ge=0)
+    """Messages a second to all chats together. 0 lifts this and the rates for each chat."""
+    webhook_url: HttpUrl | None = None
+    """The address to which Telegram brings updates. By default, the bot polls for them."""
+    webhook_listen: Annotated[Address, NoDecode, BeforeValidator(_address)] = Address(
+        "127.0.0.1", 8080
+    )
+    """Where the webhook takes plain HTTP from your proxy, as `HOST:PORT`."""
+    webhook_secret: SecretStr | None = None
+    """What Telegram must show to the webhook. By default, one derived from the token."""
+    monitor_listen: Annotated[Address | None, NoDecode, BeforeValidator(_address)] = None
+    """Where to serve `/health` and `/metrics`, as `HOST:PORT`. By default, nowhere."""
 
     home: Path = Field(default_factory=lambda: user_data_path("incharacter", appauthor=False))
     """Where data is kept. By default, the platform's data folder."""
@@ -65,6 +94,12 @@ class Settings(BaseSettings):
     """The same in Russian. If only one of the two is set, it serves both."""
     turns_at_once: int = Field(default=16, ge=1, le=256)
     """How many conversations one process answers at the same time."""
+    turn_seconds: float = Field(default=120, gt=0)
+    """How long the models may take over a turn."""
+    queue_limit: int = Field(default=5000, ge=1)
+    """How many messages may wait before new ones are turned away."""
+    retention_days: float | None = Field(default=None, gt=0, le=36500)
+    """Days after which messages are deleted. By default they are kept."""
     reindex_minutes: float = Field(default=15, gt=0)
     """Minutes between runs of the job that re-embeds, tidies facts and rebuilds indexes."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _AnyCase] = "info"
@@ -74,6 +109,13 @@ class Settings(BaseSettings):
     @classmethod
     def _split_ids(cls, value: object) -> object:
         return re.findall(r"[^\s,;\[\]\"']+", value) if isinstance(value, str) else value
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _fit_for_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", reveal(secret) or ""):
+            raise ValueError("Telegram allows up to 256 letters, digits, _ and -")
+        return secret
 
     @field_validator("home")
     @classmethod
@@ -92,6 +134,7 @@ class Settings(BaseSettings):
             generator_url=self.generator_url,
             generator_model=self.generator_model,
             generator_key=reveal(self.generator_key),
+            beams=self.system is System.GENERATE_RETRIEVE,
         )
 
 

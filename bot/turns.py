@@ -1,9 +1,7 @@
 """The turn service: what Telegram and the terminal both do with a message."""
 
-import asyncio
 import secrets
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -12,6 +10,8 @@ from agent.dialogue import Kind, Line, Mode, NewFact, Outcome, Route, System, Tu
 from bot.recall import StoredRecall, embed_stale
 from bot.safeguards import safeguard_for
 from bot.settings import Settings
+from bot.threads import TurnThreads
+from bot.split import Setup, setup_for
 from bot.trace import in_character, trace_of
 from memory.database import Database
 from memory.stores import Stores
@@ -68,7 +68,7 @@ class TurnService:
         self.agent = agent
         self._database = database
         self._settings = settings
-        self._threads = ThreadPoolExecutor(settings.turns_at_once, "turn")
+        self.threads = TurnThreads(settings.turn_seconds)
 
     async def answer(self, stores: Stores, seat: Seat, said: Said) -> Exchange:
         return await self._play(stores, seat, said)
@@ -110,9 +110,6 @@ class TurnService:
         chosen = conversation.mode or await stores.options.get(MODE_OPTION)
         return Mode(chosen or self._settings.mode)
 
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
     async def _play(
         self,
         stores: Stores,
@@ -125,7 +122,7 @@ class TurnService:
         start = perf_counter()
         async with self._database.transaction() as before:
             version = await before.personas.snapshot(seat.persona)
-            mode = await self.mode(before, seat.conversation)
+            setup = await self._setup(before, seat.conversation)
             past = await before.turns.recent(
                 seat.conversation.id, seat.speaker_id, _MOST_EXCHANGES + 1
             )
@@ -135,8 +132,8 @@ class TurnService:
             _history(past, said.quoted),
             name=seat.persona.name,
             language=seat.persona.language,
-            mode=mode,
-            system=System(seat.conversation.system or self._settings.system),
+            mode=setup.mode,
+            system=setup.system,
             seed=secrets.randbelow(2**30),
             avoid=avoid,
         )
@@ -165,10 +162,16 @@ class TurnService:
             ms=round((perf_counter() - start) * 1000),
             trace=trace_of(outcome, avoid, guard.concern if guard else None),
         )
+        stored.trace |= {"arm": setup.arm, "quoted": said.quoted is not None}
         await stores.turns.record(stored)
         for new in outcome.added:
             await self._learn(stores, stored, new)
         return stored
+
+    async def _setup(self, stores: Stores, conversation: Conversation) -> Setup:
+        system = System(conversation.system or self._settings.system)
+        usual = Setup(system, await self.mode(stores, conversation))
+        return await setup_for(stores, conversation, usual)
 
     async def _respond(self, seat: Seat, turn: Turn, instead_of: Exchange | None) -> Outcome:
         scope = Scope(
@@ -181,8 +184,7 @@ class TurnService:
         # New canon has no vectors yet, and after a change of encoder nothing has.
         await embed_stale(self._database, self.agent.encoder, scope)
         recall = StoredRecall(self._database, scope, self.agent.encoder.name)
-        loop = asyncio.get_running_loop()
-        outcome = await loop.run_in_executor(self._threads, self.agent.respond, turn, recall)
+        outcome = await self.threads.run(lambda: self.agent.respond(turn, recall))
         if seat.speaker_id is None:
             outcome.added = [new for new in outcome.added if new.fact.kind is not Kind.USER]
         return outcome

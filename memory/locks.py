@@ -10,3 +10,5 @@ class Lock(IntEnum):
     WORKER = auto()
     CONVERSATION = auto()
     INBOX = auto()
+    SPLIT = auto()
+    LEADER = auto()

@@ -1,12 +1,12 @@
-"""Dialogues from MSC, ConvAI2, Toloka and the project's own written files."""
+"""Dialogues from MSC, ConvAI2, Toloka, the bot's exports and the project's written files."""
 
 import html
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from agent.corpora import exports
 from agent.corpora.links import linked_by_keyword
 from agent.corpora.records import (
     Dialogue,
@@ -18,6 +18,7 @@ from agent.corpora.records import (
     json_rows,
     numbered_lines,
     table_rows,
+    taking_turns,
 )
 from agent.errors import CorpusError
 from agent.text import sentences
@@ -25,6 +26,7 @@ from agent.text import sentences
 _SPAN = re.compile(r"<span class=\"*participant_([12])\"*>(.*?)</span>", re.DOTALL)
 _BREAK = re.compile(r"<br ?/?>")
 _TOLOKA = ("persona_1_profile", "persona_2_profile", "dialogue")
+_RATED_DOWN = "<!-- rated down -->"
 _NUMBERED = re.compile(r"\s*(\d+)\s(.*)")
 _PERSONA = re.compile(r"(your|partner's) persona: (.*)", re.IGNORECASE)
 
@@ -34,9 +36,15 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     lines = numbered_lines(path)
     first = lines[0][1].lstrip()
     if first.startswith(("{", "[")):
-        dialogues = json_rows(path, _from_json)
+        rows = json_rows(path, _from_json)
+        dialogues = [dialogue for row in rows if isinstance(row, list) for dialogue in row]
+        dialogues += exports.from_turns(row for row in rows if not isinstance(row, list))
+    elif exports.PARLAI_LINE.search(first):
+        dialogues = exports.from_parlai(path, lines)
     elif table := table_rows(path, lines, _TOLOKA):
-        dialogues = each(path, table, _toloka_cells)
+        dialogues = [dialogue for row in each(path, table, _toloka_cells) for dialogue in row]
+    elif table := table_rows(path, lines, exports.CSV_COLUMNS):
+        dialogues = exports.from_turns(each(path, table, exports.csv_turn))
     elif re.match(r"1\s\S", first):
         dialogues = _parlai(path, lines)
     elif re.match(r"[PU]: ", first):
@@ -48,8 +56,12 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     return linked_by_keyword(dialogues)
 
 
-def _from_json(row: dict[str, Any]) -> Dialogue:
-    return _toloka(row) if "persons" in row else _msc(row)
+def _from_json(row: dict[str, Any]) -> list[Dialogue] | exports.Placed | None:
+    if "messages" in row:
+        return exports.from_messages(row)
+    if "schema_version" in row:
+        return exports.json_turn(row)
+    return [_toloka(row) if "persons" in row else _msc(row)]
 
 
 def _msc(row: dict[str, Any]) -> Dialogue:
@@ -73,7 +85,7 @@ def _toloka(row: dict[str, Any]) -> Dialogue:
     return Dialogue(taking_turns(utterances), (first, second))
 
 
-def _toloka_cells(row: dict[str, str]) -> Dialogue:
+def _toloka_cells(row: dict[str, str]) -> list[Dialogue]:
     first, second, talk = (row[column] for column in _TOLOKA)
     utterances = [
         Utterance(int(who) - 1, re.sub(r"^Пользователь \d:", "", " ".join(_html_lines(text))))
@@ -81,7 +93,15 @@ def _toloka_cells(row: dict[str, str]) -> Dialogue:
     ]
     if not utterances:
         raise ValueError('the "dialogue" column holds no message')
-    return Dialogue(taking_turns(utterances), (_html_lines(first), _html_lines(second)))
+    theirs, own = _html_lines(first), _html_lines(second)
+    if theirs or [u.speaker for u in utterances] != [0, 1] * (len(utterances) // 2):
+        return [Dialogue(taking_turns(utterances), (theirs, own))]
+    # An export: messages and replies in turn, and no profile of the user.
+    disliked = [talk.startswith(_RATED_DOWN, span.end()) for span in _SPAN.finditer(talk)]
+    return exports.dialogues_of(
+        exports.Exchange(utterances[i].text, utterances[i + 1].text, disliked[i + 1], own)
+        for i in range(0, len(utterances), 2)
+    )
 
 
 def _html_lines(markup: str) -> tuple[str, ...]:
@@ -123,19 +143,3 @@ def _written(path: Path, lines: Sequence[tuple[int, str]]) -> Dialogue:
     persona = tuple(line[2:].strip() for _, line in lines if line.startswith("P:"))
     utterances = each(path, (row for row in lines if not row[1].startswith("P:")), utterance)
     return Dialogue(taking_turns(utterances), ((), persona), (1,), claims_known=True, written=True)
-
-
-def taking_turns(utterances: Iterable[Utterance]) -> tuple[Utterance, ...]:
-    """Joins the messages that one speaker sends in a row."""
-    turns = []
-    for speaker, run in groupby((u for u in utterances if u.text.strip()), lambda u: u.speaker):
-        said = list(run)
-        turns.append(
-            Utterance(
-                speaker,
-                "\n".join(" ".join(u.text.split()) for u in said),
-                tuple(dict.fromkeys(fact for u in said for fact in u.facts)),
-                tuple(fact for u in said for fact in u.recalls),
-            )
-        )
-    return tuple(turns)

@@ -1,11 +1,14 @@
 """What the readers return, and how they get at a file's rows."""
 
 import csv
+import gzip
 import json
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +23,8 @@ WRITTEN = Path(__file__).parent / "written"
 Row = TypeVar("Row")
 Record = TypeVar("Record")
 
+_LONGEST_CELL = 2**25
+"""Characters: one cell can hold a whole dialogue, or a persona."""
 _HEADER_WITHIN = 10
 """Lines: a title or notes may come first."""
 
@@ -69,10 +74,30 @@ class Pair:
     """The text's words and their heads, where the corpus gives them."""
 
 
+def taking_turns(utterances: Iterable[Utterance]) -> tuple[Utterance, ...]:
+    """Joins the messages that one speaker sends in a row."""
+    turns = []
+    for speaker, run in groupby((u for u in utterances if u.text.strip()), lambda u: u.speaker):
+        said = list(run)
+        turns.append(
+            Utterance(
+                speaker,
+                "\n".join(" ".join(u.text.split()) for u in said),
+                tuple(dict.fromkeys(fact for u in said for fact in u.facts)),
+                tuple(fact for u in said for fact in u.recalls),
+            )
+        )
+    return tuple(turns)
+
+
 def numbered_lines(path: Path) -> list[tuple[int, str]]:
     """The lines of a file that hold anything, with their numbers."""
+    opener: Any = gzip.open if path.suffix == ".gz" else open
     try:
-        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).split("\n")
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            lines = unicodedata.normalize("NFC", file.read()).split("\n")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise CorpusError(f"{path} is not a whole gzip file") from error
     except UnicodeDecodeError as error:
         raise CorpusError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
@@ -157,6 +182,7 @@ def _cells(
 ) -> list[tuple[int, dict[str, str]]]:
     if not lines:
         raise CorpusError(f"{path} has no rows under its header")
+    csv.field_size_limit(_LONGEST_CELL)
     table = csv.reader(
         (line + "\n" for _, line in lines),
         delimiter=separator,

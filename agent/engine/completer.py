@@ -5,9 +5,11 @@ texts of all threads share their steps, and a text that is alone spends the room
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
+from threading import Lock
 
 import numpy as np
 import torch
@@ -16,7 +18,7 @@ from agent.engine.decoder import CONTEXT, SLOTS, Decoder, Floats
 from agent.engine.downloads import first_line
 from agent.engine.prefixes import Prefixes
 from agent.engine.tokens import choose, guess
-from agent.generation.completion import Completion
+from agent.generation.completion import Completer, Completion
 from agent.generation.sequence import IGNORED, Example
 from agent.protocols import ModelError
 
@@ -48,8 +50,11 @@ class _Text:
 
 
 class EngineCompleter:
-    def __init__(self, decoder: Decoder) -> None:
+    def __init__(self, decoder: Decoder, beams: Callable[[], Completer] | None = None) -> None:
+        """`beams` loads the same model on an engine with beam search, if that is ever asked for."""
         self._decoder = decoder
+        self._beams = cache(beams) if beams else None
+        self._loading = Lock()
         self._prefixes = Prefixes()
         self._worker = ThreadPoolExecutor(1, "completer")
         self._waiting: deque[_Text] = deque()
@@ -59,7 +64,11 @@ class EngineCompleter:
     def complete(self, request: Completion) -> list[list[int]]:
         sampling = request.sampling
         if sampling.beams:
-            raise ModelError("Beam search needs the generator to run in torch")
+            if self._beams is None:
+                raise ModelError("Beam search needs the generator to run in torch")
+            with self._loading:
+                searcher = self._beams()
+            return searcher.complete(request)
         if not 0 < len(request.ids) < CONTEXT:
             raise ModelError(f"A prompt must have 1 to {CONTEXT - 1} tokens")
         rows = sampling.count if sampling.temperature else 1

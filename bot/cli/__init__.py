@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import bank, check, doctor, evaluate, talk, train, upkeep
+from bot.cli import bank, check, doctor, evaluate, research, talk, train, upkeep
 from bot.errors import EXPLAINED
 
 app = typer.Typer(name="incharacter", no_args_is_help=True, pretty_exceptions_enable=False)
@@ -33,6 +33,8 @@ def _options(
 app.command()(talk.serve)
 app.command()(talk.chat)
 app.command()(check.check)
+app.command()(research.export)
+app.command()(research.split)
 app.command()(upkeep.reindex)
 app.command()(doctor.doctor)
 app.add_typer(bank.app, name="bank")

@@ -30,6 +30,8 @@ def for_admins() -> dict[str, str]:
         "addfact NAME TEXT": _("add to a persona's canon"),
         "mode [model|gmk|hybrid]": _("choose when facts are made up"),
         "why": _("show how the last reply, or the one you reply to, came about"),
+        "export [FORMAT] [FILTERS]": _("get the chats of those who consent, as a file"),
+        "split [A B|off]": _("compare two systems or modes by their ratings"),
         "reindex": _("re-embed, tidy facts and rebuild the indexes now"),
     }
 

@@ -11,6 +11,8 @@ from memory.stores.options import Options
 from memory.stores.people import People
 from memory.stores.personas import Personas
 from memory.stores.queues import Inbox, Outbox
+from memory.stores.retention import Retention
+from memory.stores.research import Research
 from memory.stores.reviews import Reviews
 from memory.stores.turns import Turns
 from memory.stores.usage import Usage
@@ -31,6 +33,8 @@ class Stores:
         self.outbox = Outbox(session)
         self.people = People(session)
         self.personas = Personas(session)
+        self.retention = Retention(session)
+        self.research = Research(session)
         self.reviews = Reviews(session)
         self.standings = Standings(session)
         self.turns = Turns(session)

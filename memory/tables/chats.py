@@ -11,6 +11,7 @@ from memory.columns import big, choice, document, moment, prose, reference, seri
 
 OPERATOR = 0
 """The id of the person at the terminal."""
+_NONE_YET = {"server_default": "[]"}
 
 
 class Person(SQLModel, table=True):
@@ -18,9 +19,15 @@ class Person(SQLModel, table=True):
     """Their Telegram id."""
     name: str = prose(default="")
     username: str | None = prose(default=None)
+    former_names: list[str] = document(default_factory=list, sa_column_kwargs=_NONE_YET)
+    """Earlier turns can still hold them, so an export takes these out too."""
     consented_at: datetime | None = moment(default=None)
     """Since when their chats may be used for research; None while they may not."""
     created_at: datetime = stamp()
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.name, self.username and f"@{self.username}") if name]
 
 
 class Standing(StrEnum):
@@ -71,6 +78,8 @@ class Conversation(SQLModel, table=True):
     mode: str | None = prose(default=None)
     """This and `system`, where set, stand in for the bot's own."""
     system: str | None = prose(default=None)
+    arm: str | None = prose(default=None, index=True)
+    """The side that it was given in the latest split that it took part in."""
     created_at: datetime = stamp()
 
 

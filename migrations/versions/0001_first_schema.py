@@ -50,6 +50,7 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("quick", sa.Boolean(), nullable=False),
+        sa.Column("notice", sa.String(32), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("inbox_in_order", "inbox", ["telegram_chat_id", "topic_id", "id"], unique=False)
@@ -65,6 +66,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("username", sa.Text(), nullable=True),
+        sa.Column("former_names", JSONB(), server_default="[]", nullable=False),
         sa.Column("consented_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column(
             "created_at",
@@ -154,6 +156,7 @@ def upgrade() -> None:
         sa.Column("persona_id", sa.BigInteger(), nullable=False),
         sa.Column("mode", sa.Text(), nullable=True),
         sa.Column("system", sa.Text(), nullable=True),
+        sa.Column("arm", sa.Text(), nullable=True),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -165,6 +168,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("chat_id", "topic_id", "persona_id"),
     )
+    op.create_index(op.f("ix_conversation_arm"), "conversation", ["arm"], unique=False)
     op.create_index(
         op.f("ix_conversation_persona_id"), "conversation", ["persona_id"], unique=False
     )

@@ -2,13 +2,21 @@
 
 from aiogram import Router
 
-from bot.telegram.handlers import conversation, feedback, operation, personas, refusals, welcome
+from bot.telegram.handlers import (
+    conversation,
+    feedback,
+    operation,
+    personas,
+    refusals,
+    research,
+    welcome,
+)
 
 
 def routers() -> list[Router]:
     """The first that matches handles an update, so commands come before the catch-alls."""
     return [
-        refusals.admins_only(personas.router(), operation.router()),
+        refusals.admins_only(personas.router(), operation.router(), research.router()),
         welcome.router(),
         conversation.router(),
         feedback.router(),

@@ -1,0 +1,120 @@
+"""`incharacter export` and `incharacter split`"""
+
+import asyncio
+import gzip
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Annotated
+
+import typer
+
+from agent.dialogue import Mode, System
+from bot.errors import OperatorError
+from bot.export.choices import Format, Rating, Request, end_of, start_of
+from bot.settings import read_settings
+
+
+def _when(help_: str, read: Callable[[str], datetime]) -> object:
+    def parser(text: str) -> datetime:
+        try:
+            return read(text)
+        except ValueError:
+            raise typer.BadParameter("Write it as 2026-01-31 or 2026-01-31T18:00.") from None
+
+    return typer.Option(parser=parser, metavar="DATE", help=help_)
+
+
+def _only(help_: str) -> object:
+    return typer.Option(case_sensitive=False, help=f"{help_} Repeatable.")
+
+
+def export(
+    format_: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="jsonl has the whole trace.")
+    ] = Format.JSONL,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", dir_okay=False, help="A file; compressed if named *.gz."),
+    ] = None,
+    since: Annotated[datetime | None, _when("From this day or time, in UTC.", start_of)] = None,
+    until: Annotated[datetime | None, _when("Through this day, or to this time.", end_of)] = None,
+    persona: Annotated[list[str] | None, _only("Only this persona's turns.")] = None,
+    mode: Annotated[list[Mode] | None, _only("Only turns in this mode.")] = None,
+    system: Annotated[list[System] | None, _only("Only this system's turns.")] = None,
+    rating: Annotated[list[Rating] | None, _only("Only replies rated so.")] = None,
+) -> None:
+    """Write out the chats of those who consent, and your own, without their names."""
+    settings = read_settings()
+    if since and until and since >= until:
+        raise OperatorError("--since must come before --until.")
+    request = Request(format_, since, until, persona or (), mode or (), system or (), rating or ())
+    from bot.export.run import Export, UnknownPersonaError
+    from bot.startup import open_memory
+
+    async def run() -> None:
+        async with open_memory(settings) as database:
+            prepared = await Export.prepare(database, request)
+            with _destination(output) as write:
+                write(prepared.layout.header.encode())
+                tally = await prepared.run(write)
+        print(tally.told(), file=sys.stderr)
+
+    try:
+        asyncio.run(run())
+    except UnknownPersonaError as error:
+        raise OperatorError(f"There is no persona called {error}.") from None
+
+
+@contextmanager
+def _destination(path: Path | None) -> Iterator[Callable[[bytes], object]]:
+    """A file is its owner's alone, and replaces an older one only once it is whole."""
+    if path is None:
+        yield sys.stdout.buffer.write
+        sys.stdout.buffer.flush()
+    elif path.exists() and not path.is_file():  # A pipe or a device.
+        with path.open("wb") as stream:
+            yield stream.write
+    elif not (target := path.resolve()).parent.is_dir():
+        raise OperatorError(f"There is no folder {path.parent}.")
+    else:
+        with NamedTemporaryFile(dir=target.parent, prefix=f".{path.name}.", delete=False) as draft:
+            try:
+                with gzip.open(draft, "wb", 6) if path.suffix == ".gz" else draft as file:
+                    yield file.write
+                draft.close()
+                Path(draft.name).replace(target)
+            finally:
+                Path(draft.name).unlink(missing_ok=True)
+
+
+def split(
+    sides: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[A B | off]", help="Two systems or modes. Without, the results."),
+    ] = None,
+) -> None:
+    """Split conversations between two systems or modes, and compare their ratings."""
+    settings = read_settings()
+    from bot.split import SIDES, comparison, latest_split, sides_in, start_split, stop_split
+    from bot.startup import open_memory
+
+    stopping = [side.lower() for side in sides or ()] == ["off"]
+    chosen = sides_in(sides or [])
+    if sides and not (stopping or chosen):
+        raise OperatorError(f"Name two of these, or “off”: {', '.join(SIDES)}.")
+
+    async def run() -> str:
+        async with open_memory(settings) as database, database.transaction() as stores:
+            if chosen:
+                await start_split(stores, chosen)
+            elif stopping:
+                await stop_split(stores)
+            if latest := await latest_split(stores):
+                return await comparison(stores, latest)
+            return "There has been no split. Start one with: incharacter split A B"
+
+    print(asyncio.run(run()))

@@ -1,0 +1,1 @@
+"""The logs as research data. Nothing here loads a model."""

@@ -1,0 +1,52 @@
+"""What can be asked of an export, in the words that the command line and /export share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
+
+from agent.dialogue import Mode, System
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+    MESSAGES = "messages"
+    PARLAI = "parlai"
+    TOLOKA = "toloka"
+
+
+class Rating(StrEnum):
+    UP = "up"
+    DOWN = "down"
+    NONE = "none"
+
+    @property
+    def thumb(self) -> int:
+        return {Rating.UP: 1, Rating.DOWN: -1, Rating.NONE: 0}[self]
+
+
+@dataclass(frozen=True)
+class Request:
+    format: Format = Format.JSONL
+    since: datetime | None = None
+    before: datetime | None = None
+    personas: Sequence[str] = ()
+    modes: Sequence[Mode] = ()
+    systems: Sequence[System] = ()
+    ratings: Sequence[Rating] = ()
+
+
+def start_of(text: str) -> datetime:
+    """An ISO 8601 day or time, in UTC unless it says otherwise. Raises ValueError."""
+    moment = datetime.fromisoformat(text.strip())
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def end_of(text: str) -> datetime:
+    """The same, but a day lasts until the next begins."""
+    with suppress(ValueError):
+        day = min(date.fromisoformat(text.strip()), date.max - timedelta(1))
+        return datetime.combine(day + timedelta(1), time(), UTC)
+    return start_of(text)

@@ -1,0 +1,253 @@
+"""What research may read: consenting people's turns, and the ratings of a split."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import aliased
+from sqlmodel import col, func, select, update
+
+from memory.locks import Lock
+from memory.stores.options import Options
+from memory.stores.personas import Sheet
+from memory.stores.store import Store
+from memory.tables.chats import OPERATOR, Chat, Conversation, Exchange, Person, Withdrawal
+from memory.tables.personas import Option, Snapshot
+
+_KEY_OPTION = "pseudonym key"
+_TAKEN_BACK = (Withdrawal.UNDONE, Withdrawal.EDITED)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which turns are wanted. An empty filter lets all through."""
+
+    since: datetime | None = None
+    before: datetime | None = None
+    persona_ids: Collection[int] = ()
+    modes: Collection[str] = ()
+    systems: Collection[str] = ()
+    ratings: Collection[int] = ()
+    """1, -1, and 0 for none."""
+
+
+@dataclass(frozen=True)
+class LoggedTurn:
+    """A consenting person's turn, with names and ids still in it."""
+
+    id: int
+    conversation_id: int
+    speaker_id: int
+    position: int
+    message: str
+    reply: str
+    quoted_turn_id: int | None
+    persona_id: int
+    persona_version: int
+    route: str
+    mode: str
+    system: str
+    ms: int
+    trace: dict[str, Any]
+    rating: int | None
+    withdrawn: Withdrawal | None
+    created_at: datetime
+    chat_id: int
+    in_group: bool
+    selected: bool
+    quotes_a_consenting_turn: bool
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """What an export of some selection doesn't hold."""
+
+    unconsented_conversations: int
+    filtered_conversations: int
+    unconsented_turns: int
+    """In groups where others consent."""
+    taken_back_turns: int
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Of one side of a split."""
+
+    conversations: int = 0
+    turns: int = 0
+    up: int = 0
+    down: int = 0
+    rated_conversations: int = 0
+    approval: float | None = None
+    """A rated conversation's share of thumbs up, on average."""
+
+
+class Research(Store):
+    async def pseudonym_key(self) -> bytes:
+        """Made on first use, and kept in the database so that a backup holds it."""
+        fresh = insert(Option).values(name=_KEY_OPTION, value=secrets.token_hex(32))
+        await self._session.exec(fresh.on_conflict_do_nothing())
+        return bytes.fromhex(await Options(self._session).get(_KEY_OPTION))
+
+    async def freeze(self) -> None:
+        """Called first, makes a transaction see one moment: a turn never without its speaker."""
+        await self._session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+
+    async def turns(
+        self, selection: Selection, after: LoggedTurn | None, limit: int
+    ) -> list[LoggedTurn]:
+        """The next turns of people who consent, by conversation and then in order.
+
+        A group's come whether `selected` or not, since earlier turns tell whose a fact is.
+        """
+        quoted = aliased(Exchange)
+        open_quote = sa.exists().where(
+            col(quoted.id) == Exchange.quoted_turn_id,
+            _consents(quoted),
+            col(quoted.withdrawn).is_(None) | (col(quoted.withdrawn) == Withdrawal.RESET),
+        )
+        selected, in_group = _selected(selection), col(Chat.owner_id).is_(None)
+        derived = {
+            "chat_id": col(Chat.id),
+            "in_group": in_group,
+            "selected": selected,
+            "quotes_a_consenting_turn": _only_if(
+                col(Exchange.quoted_turn_id).is_not(None), open_quote
+            ),
+        }
+        names = [field.name for field in fields(LoggedTurn)]
+        order = col(Exchange.conversation_id), col(Exchange.id)
+        start = (after.conversation_id, after.id) if after else (0, 0)
+        query = (
+            sa.select(*(derived[n] if n in derived else getattr(Exchange, n) for n in names))
+            .join_from(Exchange, Conversation)
+            .join(Chat)
+            .where(sa.tuple_(*order) > start, col(Conversation.id) >= start[0])
+            .where(_consents(Exchange), ~_taken_back(), selected | in_group)
+        )
+        return [LoggedTurn(*row) for row in await self._rows(query.order_by(*order).limit(limit))]
+
+    async def left_out(self, selection: Selection) -> LeftOut:
+        turns = sa.select(
+            col(Exchange.conversation_id),
+            _consents(Exchange).label("consents"),
+            _selected(selection).label("selected"),
+            _taken_back().label("taken_back"),
+        ).subquery()
+        _, consents, selected, taken_back = turns.c
+        each = sa.select(
+            func.bool_or(consents).label("consents"),
+            func.bool_or(consents & selected).label("selected"),
+            func.count().filter(selected & ~consents).label("unconsented"),
+            func.count().filter(selected & consents & taken_back).label("taken_back"),
+        )
+        found = each.group_by(turns.c.conversation_id).subquery().c
+        [totals] = await self._rows(
+            sa.select(
+                func.count().filter(~found.consents),
+                func.count().filter(found.consents & ~found.selected),
+                func.sum(found.unconsented).filter(found.selected),
+                func.sum(found.taken_back),
+            )
+        )
+        return LeftOut(*(int(total or 0) for total in totals))
+
+    async def speakers(self, chat_ids: Collection[int]) -> Sequence[tuple[int, Person]]:
+        """Who has had a turn in each of these chats, whether they consent or not."""
+        spoke = (
+            select(Conversation.chat_id, Exchange.speaker_id)
+            .join(Exchange)
+            .where(col(Conversation.chat_id).in_(chat_ids))
+            .distinct()
+            .subquery()
+        )
+        query = select(spoke.c.chat_id, Person).where(Person.id == spoke.c.speaker_id)
+        return (await self._session.exec(query)).all()
+
+    async def sheet(self, persona_id: int, version: int) -> Sheet:
+        snapshot = await self._session.get_one(Snapshot, (persona_id, version))
+        sheet: Any = snapshot.sheet
+        return Sheet(**sheet)
+
+    async def enrol(self, conversation_id: int, arms: Sequence[str]) -> str:
+        """Which of `arms` a conversation is in. A new one joins the smallest, by lot in a tie."""
+        own = select(Conversation.arm).where(Conversation.id == conversation_id)
+        if (arm := (await self._session.exec(own)).first()) not in arms:
+            await self._session.exec(select(func.pg_advisory_xact_lock(Lock.SPLIT.value, 0)))
+            arm = (await self._session.exec(own)).first()
+        if arm is None or arm not in arms:
+            counted = select(Conversation.arm, func.count()).where(col(Conversation.arm).in_(arms))
+            sizes = dict((await self._session.exec(counted.group_by(col(Conversation.arm)))).all())
+            arm = min(arms, key=lambda name: (sizes.get(name, 0), secrets.randbits(32)))
+            await self._session.exec(
+                update(Conversation).where(col(Conversation.id) == conversation_id).values(arm=arm)
+            )
+        return arm
+
+    async def ratings(self, arm: str) -> Ratings:
+        """Replies that were retried or reset count too, or a thumb down would often vanish."""
+        rating = col(Exchange.rating)
+        each = sa.select(
+            func.count().label("turns"),
+            func.count().filter(rating == 1).label("up"),
+            func.count().filter(rating == -1).label("down"),
+            func.avg(sa.cast(rating == 1, sa.Integer)).label("approval"),
+        ).where(col(Exchange.trace)["arm"].astext == arm)
+        found = each.group_by(col(Exchange.conversation_id)).subquery().c
+        sums = (func.sum(column) for column in (found.turns, found.up, found.down))
+        [(*counts, approval)] = await self._rows(
+            sa.select(func.count(), *sums, func.count(found.approval), func.avg(found.approval))
+        )
+        conversations, turns, up, down, rated = (int(count or 0) for count in counts)
+        return Ratings(conversations, turns, up, down, rated, float(approval) if rated else None)
+
+    async def _rows(self, query: sa.Executable) -> Sequence[Any]:
+        """Plain rows, which cost far less than the ORM's objects."""
+        return (await (await self._session.connection()).execute(query)).all()
+
+
+def _consents(turn: type[Exchange]) -> sa.ColumnElement[bool]:
+    """An anonymous sender can't. The operator's turns are their own to export."""
+    consenting = col(Person.consented_at).is_not(None) | (col(Person.id) == OPERATOR)
+    return sa.exists().where(col(Person.id) == turn.speaker_id, consenting).correlate(turn)
+
+
+def _taken_back() -> sa.ColumnElement[bool]:
+    """Undone or edited, or an earlier try at answering a message that was."""
+    later = aliased(Exchange)
+    same_message = sa.exists().where(
+        col(later.conversation_id) == Exchange.conversation_id,
+        col(later.id) > Exchange.id,
+        col(later.speaker_id) == Exchange.speaker_id,
+        col(later.message) == Exchange.message,
+        col(later.withdrawn).in_(_TAKEN_BACK),
+    )
+    withdrawn = col(Exchange.withdrawn)
+    retried = _only_if(withdrawn == Withdrawal.RETRIED, same_message)
+    return sa.case((withdrawn.in_(_TAKEN_BACK), True), else_=retried)
+
+
+def _only_if(
+    condition: sa.ColumnElement[bool], costly: sa.ColumnElement[bool]
+) -> sa.ColumnElement[bool]:
+    """AND, in an order that the planner may not change."""
+    return sa.case((condition, costly), else_=False)
+
+
+def _selected(selection: Selection) -> sa.ColumnElement[bool]:
+    choices = (
+        (col(Exchange.persona_id), selection.persona_ids),
+        (col(Exchange.mode), selection.modes),
+        (col(Exchange.system), selection.systems),
+        (func.coalesce(col(Exchange.rating), 0), selection.ratings),
+    )
+    tests: list[sa.ColumnElement[bool]] = [it.in_(wanted) for it, wanted in choices if wanted]
+    if selection.since:
+        tests.append(col(Exchange.created_at) >= selection.since)
+    if selection.before:
+        tests.append(col(Exchange.created_at) < selection.before)
+    return sa.and_(sa.true(), *tests)
