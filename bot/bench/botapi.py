@@ -88,6 +88,19 @@ class LoopbackTelegram:
         file = {"file_id": file_id, "file_unique_id": file_id, "file_size": len(contents)}
         return self.write(user, None, document=file | {"file_name": name}, **fields)
 
+    def press(self, user: int, message: Json, label: str) -> None:
+        """`user` presses the button that is labelled so, under a message from `read`."""
+        markup = message["call"]["reply_markup"]
+        buttons = [button for row in markup["inline_keyboard"] for button in row]
+        data = next(button["callback_data"] for button in buttons if label in button["text"])
+        sender = {"id": user, "is_bot": False, "first_name": f"User {user}"}
+        topic = message["call"].get("message_thread_id")
+        place = {"is_topic_message": True, "message_thread_id": topic} if topic else {}
+        shown = {key: value for key, value in message.items() if key != "call"}
+        shown |= {"reply_markup": markup} | place
+        query = {"id": str(next(self._message_ids)), "from": sender, "chat_instance": "1"}
+        self.push(callback_query=query | {"message": shown, "data": data})
+
     async def read(self, chat: int, seconds: float = 20) -> Json:
         """The bot's next message in a chat, with the call's own parameters under `call`."""
         return await asyncio.wait_for(self._sent[chat].get(), seconds)

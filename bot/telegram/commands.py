@@ -17,6 +17,11 @@ def for_everyone() -> dict[str, str]:
         "retry": _("get another reply to your last message"),
         "undo": _("take back your last message and its reply"),
         "reset": _("start the conversation over"),
+        "memory": _("what I remember, and deleting it"),
+        "privacy": _("what is stored, and who can read it"),
+        "consent": _("allow or refuse use of your chats for research"),
+        "mydata": _("get a file of all that is stored on you"),
+        "forgetme": _("erase all that is stored on you"),
     }
 
 

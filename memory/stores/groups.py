@@ -33,7 +33,9 @@ class Groups(Store):
     async def _absorb(self, old: Chat, new: Chat) -> None:
         later = aliased(Assignment)
         overruled = exists().where(
-            col(later.chat_id) == new.id, col(later.topic_id) == Assignment.topic_id
+            col(later.chat_id) == new.id,
+            col(later.topic_id) == Assignment.topic_id,
+            col(later.chosen) == Assignment.chosen,
         )
         await self._session.exec(
             delete(Assignment).where(col(Assignment.chat_id) == old.id, overruled)

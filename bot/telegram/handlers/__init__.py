@@ -7,7 +7,9 @@ from bot.telegram.handlers import (
     feedback,
     operation,
     personas,
+    privacy,
     refusals,
+    remembered,
     research,
     welcome,
 )
@@ -18,6 +20,8 @@ def routers() -> list[Router]:
     return [
         refusals.admins_only(personas.router(), operation.router(), research.router()),
         welcome.router(),
+        privacy.router(),
+        remembered.router(),
         conversation.router(),
         feedback.router(),
         refusals.router(),

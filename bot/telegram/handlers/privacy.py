@@ -1,0 +1,150 @@
+"""What is held on a person, who may use it, and having it erased."""
+
+from aiogram import F, Router
+from aiogram.filters import CommandObject, MagicData
+from aiogram.filters.callback_data import CallbackData
+from aiogram.types import CallbackQuery, Message
+from aiogram.utils.i18n import gettext as _
+from aiogram.utils.keyboard import InlineKeyboardBuilder
+
+from bot.dossier import dossier
+from bot.settings import Settings
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command
+from bot.telegram.policy import privacy_policy
+from bot.turns import Seat
+from memory.stores import Stores
+from memory.tables.queues import Incoming
+
+_ANSWERS = {"yes": True, "да": True, "no": False, "нет": False}
+
+
+class Consent(CallbackData, prefix="consent"):
+    person_id: int
+    given: bool
+
+
+class Forget(CallbackData, prefix="forget"):
+    person_id: int
+
+
+def router() -> Router:
+    router = Router(name="privacy")
+    own_button = MagicData(F.callback_data.person_id == F.seat.speaker_id)
+    personal = command("consent", "mydata", "forgetme", "memory")
+    router.message.register(show_policy, command("privacy"))
+    router.message.register(anonymous, personal, MagicData(F.seat.speaker_id.is_(None)))
+    router.message.register(consent, command("consent"), sender)
+    router.message.register(send_data, command("mydata"), sender)
+    router.message.register(forget, command("forgetme"), sender)
+    router.callback_query.register(press_consent, Consent.filter(), own_button)
+    router.callback_query.register(press_forget, Forget.filter(), own_button)
+    return router
+
+
+async def sender(event: Message | CallbackQuery, seat: Seat) -> dict[str, int] | bool:
+    """Gives handlers the `person_id`, unless the sender is anonymous."""
+    return seat.speaker_id is not None and {"person_id": seat.speaker_id}
+
+
+async def anonymous(message: Message, answer: Answer) -> None:
+    await answer(_("You're writing anonymously, so I can't tell who you are. Send it as yourself."))
+
+
+async def show_policy(message: Message, answer: Answer, settings: Settings) -> None:
+    await answer(privacy_policy(settings))
+
+
+async def consent(
+    message: Message, command: CommandObject, person_id: int, answer: Answer, stores: Stores
+) -> None:
+    given = _ANSWERS.get(_argument(command))
+    if given is not None:
+        await _record_consent(person_id, given, answer, stores)
+        return
+    person = await stores.people.meet(person_id)
+    offer = _(
+        "With your consent, this bot's operator may export your conversations, past and future, "
+        "for research and to train models. Your Telegram id and name are taken out, but what "
+        "you wrote may still identify you. The bot works the same either way.\n\n"
+        "Send /consent yes or /consent no."
+    )
+    buttons = InlineKeyboardBuilder()
+    for text, choice in ((_("I agree"), True), (_("I don't agree"), False)):
+        buttons.button(text=text, callback_data=Consent(person_id=person_id, given=choice))
+    now = _("You have given consent.") if person.consented_at else _("You have not given consent.")
+    await answer(f"{now}\n\n{offer}", buttons=buttons.as_markup())
+
+
+async def press_consent(
+    press: CallbackQuery, callback_data: Consent, answer: Answer, stores: Stores
+) -> None:
+    await answer.call(press.answer())
+    await _record_consent(callback_data.person_id, callback_data.given, answer, stores)
+
+
+async def send_data(
+    message: Message, person_id: int, answer: Answer, stores: Stores, seat: Seat
+) -> None:
+    if seat.in_group:
+        await answer(_("Your data is for your eyes only. Send me /mydata in a private chat."))
+    else:
+        caption = _("Everything that I hold on you, from every chat.")
+        await answer.document(*await dossier(stores, person_id), caption)
+
+
+async def forget(
+    message: Message,
+    command: CommandObject,
+    person_id: int,
+    answer: Answer,
+    stores: Stores,
+    incoming: Incoming,
+) -> None:
+    if _argument(command) == "confirm":
+        await _erase(person_id, answer, stores, incoming)
+        return
+    warning = _(
+        "This erases all that I hold on you, in every chat and group: your messages, my replies "
+        "and all facts that came of them. It can't be undone. /mydata gets you a copy first.\n\n"
+        "To go ahead, send /forgetme confirm"
+    )
+    button = InlineKeyboardBuilder()
+    button.button(text=_("Erase everything"), callback_data=Forget(person_id=person_id))
+    await answer(warning, buttons=button.as_markup())
+
+
+async def press_forget(
+    press: CallbackQuery, callback_data: Forget, answer: Answer, stores: Stores, incoming: Incoming
+) -> None:
+    await _erase(callback_data.person_id, answer, stores, incoming)
+    await answer.call(press.answer())
+    if isinstance(press.message, Message):  # Left there, it could be pressed by mistake later.
+        await answer.call(press.message.delete_reply_markup())
+
+
+async def _record_consent(person_id: int, given: bool, answer: Answer, stores: Stores) -> None:
+    await stores.people.set_consent(person_id, given)
+    if given:
+        await answer(
+            _(
+                "Thank you. Your conversations may now be exported for research and to train "
+                "models, under a pseudonym. /consent no takes that back at any time."
+            )
+        )
+    else:
+        await answer(_("Understood. From now on, no export will include your conversations."))
+
+
+async def _erase(person_id: int, answer: Answer, stores: Stores, incoming: Incoming) -> None:
+    await stores.people.erase(person_id, incoming)
+    await answer(
+        _(
+            "Done: I've erased your messages, my replies and all that came of them. "
+            "Telegram keeps its own copy of the chat until you delete it."
+        )
+    )
+
+
+def _argument(command: CommandObject) -> str:
+    return (command.args or "").strip(" \n.!").lower()

@@ -1,0 +1,45 @@
+"""The privacy policy, which follows the settings so that it stays true."""
+
+from urllib.parse import urlsplit
+
+from aiogram.utils.i18n import gettext as _
+
+from bot.settings import Settings
+
+
+def privacy_policy(settings: Settings) -> str:
+    stored = _(
+        "What is stored: your Telegram id, name and username; your messages to me and my replies; "
+        "facts drawn from them, with their vectors; how each reply came about; and your ratings. "
+        "In a group I store only what is addressed to me."
+    )
+    readers = _(
+        "Who can read it: whoever runs this bot's server, and Telegram, which carries it. The "
+        "bot's admins can read what I've made up about myself in your chats, which can echo your "
+        "words, and can make such a fact part of the character for everyone. Otherwise nothing "
+        "passes from one chat to another. In a group, what I make up is shared by all members."
+    )
+    research = _(
+        "Research: your conversations are exported only if you agree with /consent yes. "
+        "The default is no."
+    )
+    rights = _(
+        "/memory shows what I know of you, /mydata sends you all that is stored, and /forgetme "
+        "erases it, facts made part of the character included. It can't reach backups or exports "
+        "that were made before, or other people's own messages and my replies to them. "
+        "An admin's decision to allow or ban your id also stays."
+    )
+    return "\n\n".join([stored, _kept_for(settings), readers, _model(settings), research, rights])
+
+
+def _kept_for(settings: Settings) -> str:
+    return _("How long: until you erase it.")
+
+
+def _model(settings: Settings) -> str:
+    if not settings.generator_url:
+        return _("Models: they run on the bot's own server. No remote model sees your messages.")
+    return _(
+        "Models: replies are written by a remote model at {host}. It is sent your recent "
+        "messages and the facts that bear on them, but not your Telegram id or name."
+    ).format(host=urlsplit(settings.generator_url).hostname)

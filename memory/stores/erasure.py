@@ -1,0 +1,128 @@
+"""Deleting for good: a person with all that came of them, or one of their facts.
+
+Foreign keys take the rows that are theirs. What is here is the rest: the copies of their words
+in other rows.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, cast, literal
+from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
+from sqlmodel import col, delete, func, or_, select, update
+
+from memory.stores.personas import Personas
+from memory.stores.store import Store
+from memory.tables.chats import Chat, Conversation, Delivery, Exchange, Person
+from memory.tables.facts import StoredFact
+from memory.tables.personas import Snapshot
+from memory.tables.queues import Incoming, Outgoing
+
+
+class Erasure(Store):
+    async def person(self, person_id: int, asked_in: Incoming | None) -> None:
+        """A turn of theirs that is running loses its place in the inbox, and so is never stored."""
+        sent = delete(Incoming).where(col(Incoming.person_id) == person_id)
+        await self._session.exec(sent.where(col(Incoming.id) < asked_in.id) if asked_in else sent)
+        await self._unquote_updates(person_id)
+        await self._session.exec(delete(Outgoing).where(col(Outgoing.person_id) == person_id))
+        theirs = select(StoredFact).where(StoredFact.speaker_id == person_id)
+        facts = (await self._session.exec(theirs)).all()
+        await self._unquote_facts(facts, col(Exchange.speaker_id).is_distinct_from(person_id))
+        await self._drop_drafts_after(person_id)
+        await self._session.exec(delete(Person).where(col(Person.id) == person_id))
+
+    async def fact(self, fact: StoredFact) -> None:
+        await self._unquote_facts([fact])
+        await self._session.delete(fact)
+
+    async def _unquote_facts(
+        self, facts: Sequence[StoredFact], *turns: ColumnElement[bool]
+    ) -> None:
+        """Takes facts out of traces and, if they were promoted, out of the persona's versions."""
+        canon = [fact for fact in facts if fact.persona_id is not None]
+        heard_in = or_(
+            col(Conversation.id).in_({fact.conversation_id for fact in facts}),
+            col(Conversation.persona_id).in_({fact.persona_id for fact in canon}),
+        )
+        await self._restart_turns(heard_in)
+        texts = literal({"texts": [str(fact) for fact in facts]}, JSONB)
+        path = cast("strict $.** ? (@ == $texts[*])", JSONPATH)
+        quoting = select(Exchange).join(Conversation).where(heard_in, *turns)
+        for turn in await self._session.exec(
+            quoting.where(func.jsonb_path_exists(Exchange.trace, path, texts))
+        ):
+            turn.trace = _without(facts, turn)
+        for fact in canon:
+            await self._unpromote(fact)
+
+    async def _restart_turns(self, conversations: ColumnElement[bool]) -> None:
+        """A turn that is running may have read what is being erased, so it loses its claim."""
+        chats = select(Chat.telegram_id).join(Conversation).where(conversations)
+        await self._session.exec(
+            update(Incoming)
+            .where(col(Incoming.telegram_chat_id).in_(chats), ~col(Incoming.quick))
+            .where(col(Incoming.worker).is_not(None))
+            .values(worker=None, claims=Incoming.claims + 1)
+        )
+
+    async def _unpromote(self, fact: StoredFact) -> None:
+        assert fact.persona_id is not None
+        personas = Personas(self._session)
+        await personas.remove_canon(await personas.get(fact.persona_id), [fact.id])
+        kept = select(Snapshot).where(
+            Snapshot.persona_id == fact.persona_id,
+            func.jsonb_exists(func.jsonb_extract_path(Snapshot.sheet, "facts"), fact.text),
+        )
+        for version in await self._session.exec(kept):
+            others = [text for text in version.sheet["facts"] if text != fact.text]
+            version.sheet = version.sheet | {"facts": others}
+
+    async def _drop_drafts_after(self, person_id: int) -> None:
+        """Unsent drafts can echo the reply to this person that someone else was answering."""
+        theirs = select(Exchange.id).where(Exchange.speaker_id == person_id).correlate(None)
+        answering = select(Exchange).where(col(Exchange.quoted_turn_id).in_(theirs))
+        for turn in await self._session.exec(answering):
+            turn.trace = turn.trace | {"rejected": []}
+
+    async def _unquote_updates(self, person_id: int) -> None:
+        """Someone else's waiting update holds a copy of the message that it replies to."""
+        groups = select(Incoming).where(Incoming.telegram_chat_id < 0).with_for_update()
+        replies = select(Delivery.telegram_chat_id, Delivery.message_id).join(Exchange)
+        found = await self._session.exec(replies.where(Exchange.speaker_id == person_id))
+        to_them = set(found.all())
+        others = col(Incoming.person_id).is_distinct_from(person_id)
+        for row in await self._session.exec(groups.where(others)):
+            row.payload = _unquoted(row.payload, person_id, to_them)
+
+
+def _without(facts: Sequence[StoredFact], turn: Exchange) -> dict[str, Any]:
+    """The turn's trace, less those facts and any unsent drafts that were written from them."""
+    trace = turn.trace
+    ids, texts = {fact.id for fact in facts}, {str(fact) for fact in facts}
+    its_own = {str(fact) for fact in facts if fact.turn_id == turn.id}
+    used = [fact for fact in trace["used"] if fact["id"] not in ids]
+    touched = used != trace["used"] or any(it["against"] in texts for it in trace["rejected"])
+    added = [
+        fact | {"replaces": [old for old in fact["replaces"] if old["id"] not in ids]}
+        for fact in trace["added"]
+        if fact["text"] not in its_own
+    ]
+    return trace | {"used": used, "added": added, "rejected": [] if touched else trace["rejected"]}
+
+
+def _unquoted(part: Any, person_id: int, to_them: Collection[tuple[int, int]]) -> Any:
+    """`part` of an update, with a bare stub for each message by the person, or sent to them."""
+    match part:
+        case {"message_id": message_id, "date": date, "chat": {"id": chat_id} as chat}:
+            stub = {"message_id": message_id, "date": date, "chat": chat}
+            if part.get("from", {}).get("id") == person_id:
+                return stub
+            if (chat_id, message_id) in to_them:
+                return stub | {"from": part.get("from")}
+    if not isinstance(part, dict):
+        return part
+    unquoted = {key: _unquoted(value, person_id, to_them) for key, value in part.items()}
+    if unquoted.get("reply_to_message") != part.get("reply_to_message"):
+        unquoted.pop("quote", None)
+    return unquoted
