@@ -10,8 +10,8 @@ from agent.dialogue import Kind, Line, Mode, NewFact, Outcome, Route, System, Tu
 from bot.recall import StoredRecall, embed_stale
 from bot.safeguards import safeguard_for
 from bot.settings import Settings
-from bot.threads import TurnThreads
 from bot.split import Setup, setup_for
+from bot.threads import TurnThreads
 from bot.trace import in_character, trace_of
 from memory.database import Database
 from memory.stores import Stores

@@ -70,7 +70,7 @@ class GroupScreen:
             return True
         if turn.trace["avoided"] and self._last_withheld.get(turn.speaker_id) == turn.position:
             return True
-        return not all(map(self._is_open, turn.trace["used"]))
+        return "used_erased" in turn.trace or not all(map(self._is_open, turn.trace["used"]))
 
     def _is_open(self, fact: dict[str, Any]) -> bool:
         return bool(fact["kind"] == Kind.CANON or fact["text"] in self._open_facts)

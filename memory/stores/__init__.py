@@ -11,8 +11,8 @@ from memory.stores.options import Options
 from memory.stores.people import People
 from memory.stores.personas import Personas
 from memory.stores.queues import Inbox, Outbox
-from memory.stores.retention import Retention
 from memory.stores.research import Research
+from memory.stores.retention import Retention
 from memory.stores.reviews import Reviews
 from memory.stores.turns import Turns
 from memory.stores.usage import Usage

@@ -14,7 +14,7 @@ from sqlmodel import col, delete, func, or_, select, update
 from memory.stores.personas import Personas
 from memory.stores.store import Store
 from memory.tables.chats import Chat, Conversation, Delivery, Exchange, Person
-from memory.tables.facts import StoredFact
+from memory.tables.facts import FactKind, StoredFact
 from memory.tables.personas import Snapshot
 from memory.tables.queues import Incoming, Outgoing
 
@@ -108,6 +108,8 @@ def _without(facts: Sequence[StoredFact], turn: Exchange) -> dict[str, Any]:
         for fact in trace["added"]
         if fact["text"] not in its_own
     ]
+    if any(it["id"] in ids and it["kind"] == FactKind.IMPROVISED for it in trace["used"]):
+        trace = trace | {"used_erased": True}  # The reply may repeat it, which an export must know.
     return trace | {"used": used, "added": added, "rejected": [] if touched else trace["rejected"]}
 
 
