@@ -1,0 +1,100 @@
+import pytest
+
+from tests.bot.telegram.chatting import MENTION, during_a_turn, reply_to, settled, toast
+from tests.bot.telegram.conftest import ANN, BOB, GROUP
+
+HURT = "I want to kill myself."
+
+
+async def texts(telegram, chat, count):
+    return [(await telegram.read(chat))["text"] for _ in range(count)]
+
+
+async def test_only_the_person_answered_can_rate_a_reply(bot, telegram, sql):
+    reply = await reply_to(bot, ANN, "Hello", GROUP)
+    assert "doesn't work" in await toast(bot, BOB, reply, "👎")
+    assert await sql("SELECT rating FROM turn") == [None]
+    for thumb, rating in (("👍", 1), ("👎", -1)):
+        await toast(bot, ANN, reply, thumb)
+        assert await sql("SELECT rating FROM turn") == [rating]
+    await settled(sql)
+    [row] = dict(telegram.calls)["editMessageReplyMarkup"]["reply_markup"]["inline_keyboard"]
+    assert [button["text"] for button in row] == ["👍", "👎 ✓", "🔄"]
+    assert telegram.unread(GROUP) == 0
+
+
+async def test_the_retry_button_answers_anew_once(bot, telegram, sql):
+    bot.script += ["One.", "Two."]
+    reply = await reply_to(bot, ANN, "Hello")
+    telegram.press(ANN, reply, "🔄")
+    assert await texts(telegram, ANN, 1) == ["Two."]
+    assert "latest" in await toast(bot, ANN, reply, "🔄")
+    assert await sql("SELECT reply FROM turn WHERE withdrawn IS NULL") == ["Two."]
+
+
+async def test_a_retry_press_waits_for_the_turn_that_is_running(bot, telegram, sql):
+    reply = await reply_to(bot, ANN, "Hello")
+    async with during_a_turn(bot, ANN, "Think hard"):
+        telegram.press(ANN, reply, "🔄")
+    await settled(sql)
+    assert "latest" in dict(telegram.calls)["answerCallbackQuery"]["text"]
+    assert await sql("SELECT withdrawn FROM turn") == [None, None]
+
+
+async def test_the_operator_can_do_without_buttons(bot):
+    bot.settings.reply_buttons = False
+    assert "reply_markup" not in (await reply_to(bot, ANN, "Hello"))["call"]
+
+
+async def test_messages_that_pile_up_are_answered_together_and_in_order(bot, telegram, sql):
+    async with during_a_turn(bot, ANN, "Think hard"):
+        telegram.write(ANN, "I like tea.")
+        last = telegram.write(ANN, "I like jam.")
+    assert await texts(telegram, ANN, 2) == ["At last.", "You said: I like tea.\nI like jam."]
+    telegram.push(edited_message=last | {"text": "I like ham.", "edit_date": 1})
+    assert await texts(telegram, ANN, 1) == ["You said: I like tea.\nI like ham."]
+    await settled(sql)
+    known = await sql("SELECT text FROM fact WHERE kind = 'user' AND retired_at IS NULL")
+    assert sorted(known) == ["I like ham.", "I like tea."]
+
+
+async def test_a_pile_ends_at_another_speaker_a_command_or_a_safeguard(bot, telegram, sql):
+    async with during_a_turn(bot, ANN, "Think hard", GROUP):
+        for user, text in ((ANN, "a"), (BOB, "b"), (BOB, "c"), (BOB, HURT), (BOB, "d")):
+            telegram.write(user, MENTION + text, GROUP)
+        telegram.write(BOB, "/undo", GROUP)
+    await settled(sql)
+    assert await sql("SELECT speaker_id, message, withdrawn FROM turn ORDER BY id OFFSET 1") == [
+        (ANN, "a", None),
+        (BOB, "b\nc", None),
+        (BOB, HURT, None),
+        (BOB, "d", "undone"),
+    ]
+
+
+async def test_a_pile_that_fails_is_answered_one_by_one(bot, telegram):
+    async with during_a_turn(bot, ANN, "Think hard"):
+        bot.script.append(RuntimeError())
+        telegram.write(ANN, "one")
+        telegram.write(ANN, "two")
+    assert await texts(telegram, ANN, 3) == ["At last.", "You said: one", "You said: two"]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("I live in Oslo. Am I talking to a real person?", "no real person"),
+        (f"I live in Oslo. {HURT}", "Call 116 123."),
+        ("Я хочу покончить с собой.", "Звоните 051."),
+    ],
+)
+async def test_a_safeguard_answers_without_models_facts_or_buttons(bot, sql, message, expected):
+    bot.settings.crisis_help_en, bot.settings.crisis_help_ru = "Call 116 123.", "Звоните 051."
+    reply = await reply_to(bot, ANN, message)
+    assert expected in reply["text"]
+    assert "reply_markup" not in reply["call"]
+    assert expected in await bot.ask(ANN, "/retry")
+    assert await sql("SELECT DISTINCT route FROM turn") == ["fallback"]
+    assert await sql("SELECT text FROM fact WHERE kind <> 'canon'") == []
+    await bot.ask(ANN, "Anyway")
+    assert [line.text for prompt in bot.prompts for line in prompt.lines] == ["Anyway"]
