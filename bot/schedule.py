@@ -12,7 +12,12 @@ log = logging.getLogger(__name__)
 
 
 class Schedule:
-    def __init__(self, upkeep: Upkeep, minutes: float) -> None:
+    """Every worker has one, but only the one that `leads` runs what falls due."""
+
+    def __init__(
+        self, upkeep: Upkeep, minutes: float, leads: Callable[[], bool] = lambda: True
+    ) -> None:
+        self._leads = leads
         self._upkeep = upkeep
         # Without a grace time, a job is dropped if the loop stalls for a second.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -32,7 +37,7 @@ class Schedule:
         self._scheduler.add_job(self._reindex, args=[then])
 
     async def _keep_up(self) -> None:
-        report = await self._upkeep.run_if_idle()
+        report = await self._upkeep.run_if_idle() if self._leads() else None
         if report and report != Report():
             log.info("%s", report)
 

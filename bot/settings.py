@@ -47,6 +47,10 @@ class Settings(BaseSettings):
     """The bot's token, from @BotFather."""
     admins: Annotated[frozenset[int], NoDecode] = frozenset()
     """The admins' numeric Telegram ids, with commas or spaces between them."""
+    allowlist: bool = False
+    """Whether only those let in with /allow may chat, until an admin sends /allowlist."""
+    messages_per_hour: int = Field(default=1000, ge=0)
+    """How much one person may send in an hour. 0 is no limit; admins have none."""
     telegram_api: HttpUrl = HttpUrl("https://api.telegram.org")
     """The base URL of a Bot API server."""
     telegram_seconds: float = Field(default=30, gt=0)

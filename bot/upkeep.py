@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from datetime import timedelta
 
 from agent.consistency.filter import Filter
 from agent.dialogue import OWN, Kind
@@ -15,6 +16,7 @@ from memory.tables.facts import FactKind, Retirement, StoredFact
 from memory.tables.personas import Persona
 
 _BATCH = 100
+_DELETED_AT_ONCE = 2000
 
 
 @dataclass
@@ -23,19 +25,23 @@ class Report:
     merged: int = 0
     contradicted: int = 0
     indexes: int = 0
+    expired: int = 0
 
     def __str__(self) -> str:
         return (
             f"Texts embedded: {self.embedded}. Duplicates merged: {self.merged}. "
             f"Contradicted facts retired: {self.contradicted}. Indexes rebuilt: {self.indexes}."
-        )
+        ) + (f" Old turns and facts deleted: {self.expired}." if self.expired else "")
 
 
 class Upkeep:
-    def __init__(self, database: Database, encoder: Encoder, filter_: Filter) -> None:
+    def __init__(
+        self, database: Database, encoder: Encoder, filter_: Filter, days_kept: float | None = None
+    ) -> None:
         self._database = database
         self._encoder = encoder
         self._filter = filter_
+        self._days_kept = days_kept
 
     async def run_if_idle(self) -> Report | None:
         """What has fallen due, unless another process is at it already."""
@@ -51,12 +57,21 @@ class Upkeep:
         report = Report()
         async with self._database.transaction() as stores:
             await stores.inbox.expire_receipts()
+        await self._expire(report)
         report.embedded = await embed_stale(self._database, self._encoder)
         await self._tidy_facts(report)
         report.indexes = await rebuild_indexes(
             self._database, self._encoder.name, self._encoder.dimensions, force=force
         )
         return report
+
+    async def _expire(self, report: Report) -> None:
+        while self._days_kept:
+            async with self._database.transaction() as stores:
+                gone = await stores.retention.expire(timedelta(self._days_kept), _DELETED_AT_ONCE)
+            if not gone:
+                return
+            report.expired += gone
 
     async def _tidy_facts(self, report: Report) -> None:
         after_id = 0

@@ -100,8 +100,21 @@ def inbox_worker(
 
 
 def outbox_worker(
-    presence: Presence, work: Callable[[Outgoing], Awaitable[None]], slots: int
+    presence: Presence,
+    work: Callable[[Outgoing], Awaitable[None]],
+    slots: int,
+    resting: Callable[[], Collection[int]],
 ) -> Worker[Outgoing]:
-    return Worker(
-        presence, Outbox.name, lambda stores, *wanted: stores.outbox.claim(*wanted), work, slots
-    )
+    """Only the leader sends, since Telegram's rates are the bot's and not each process's."""
+
+    async def claim(
+        stores: Stores, worker: int, in_hand: Collection[int], room: int
+    ) -> list[Outgoing]:
+        if not presence.leads:
+            return []
+        # A former leader that is only reconnecting may have sent what it holds.
+        return await stores.outbox.claim(
+            worker, in_hand, room, resting=resting(), take_over=presence.settled
+        )
+
+    return Worker(presence, Outbox.name, claim, work, slots)

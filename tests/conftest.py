@@ -21,6 +21,7 @@ def own_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("INCHARACTER_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("INCHARACTER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("INCHARACTER_SENDS_PER_SECOND", "0")  # No test waits on the pace unasked.
     monkeypatch.setitem(Settings.model_config, "env_file", None)
 
 

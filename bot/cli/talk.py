@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -60,12 +60,11 @@ def chat(
                     "language. Set INCHARACTER_GENERATOR_URL to a model that does, or train one."
                 )
             await embed_first_lines(database, agent.encoder)
-            with closing(TurnService(database, agent, settings)) as turns:
-                terminal = Terminal(database, turns, seat)
-                if jsonl:
-                    await terminal.answer_lines(sys.stdin)
-                else:
-                    await terminal.converse(_typed_lines(), traced=trace)
+            terminal = Terminal(database, TurnService(database, agent, settings), seat)
+            if jsonl:
+                await terminal.answer_lines(sys.stdin)
+            else:
+                await terminal.converse(_typed_lines(), traced=trace)
 
     asyncio.run(run())
 

@@ -17,6 +17,6 @@ def reindex() -> None:
         async with open_memory(settings) as database:
             encoder = load_encoder(settings.sources)
             filter_ = Filter(load_checker(settings.sources), encoder)
-            print(await Upkeep(database, encoder, filter_).run_now())
+            print(await Upkeep(database, encoder, filter_, settings.retention_days).run_now())
 
     asyncio.run(run())

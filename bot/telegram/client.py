@@ -26,7 +26,8 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
         )
     api = settings.telegram_api
     try:
-        bot = Bot(token, AiohttpSession(api=TelegramAPIServer.from_base(str(api))))
+        server = TelegramAPIServer.from_base(str(api))
+        bot = Bot(token, AiohttpSession(api=server, timeout=settings.telegram_seconds))
     except TokenValidationError:
         raise OperatorError(
             "INCHARACTER_TOKEN isn't a bot token, which is a number, a colon and some letters."

@@ -10,9 +10,14 @@ from aiogram.types import TelegramObject, Update, User
 from aiogram.utils.i18n import I18n, SimpleI18nMiddleware
 from aiogram.utils.i18n import gettext as _
 
+from bot import metrics
 from bot.settings import Settings
+from bot.telegram import overload
 from bot.telegram.answers import Answer
+from bot.telegram.gate import Gate
 from bot.telegram.handlers import routers
+from bot.telegram.menus import Menus
+from bot.threads import HungTurnError
 from bot.turns import Seat
 from memory.database import Database, is_outage
 from memory.stores import Stores
@@ -37,17 +42,22 @@ class Dispatch:
     def __init__(self, bot: Bot, database: Database, settings: Settings, **services: Any) -> None:
         self._bot = bot
         self._database = database
-        self._settings = settings
         self._i18n = SimpleI18nMiddleware(I18n(path=Path(__file__).with_name("locales")))
+        self.menus = Menus(bot, self._i18n.i18n)
         self._dispatcher = Dispatcher(
-            disable_fsm=True, database=database, settings=settings, **services
+            disable_fsm=True, database=database, settings=settings, menus=self.menus, **services
         )
         self._dispatcher.update.outer_middleware(self._i18n)
+        self._dispatcher.update.outer_middleware(Gate(database, settings))
+        self._dispatcher.update.outer_middleware(self.menus)
         self._dispatcher.update.outer_middleware(self._seat_sender)
         self._dispatcher.include_routers(*routers())
 
     async def handle(self, incoming: Incoming) -> None:
         update = Update.model_validate(incoming.payload, context={"bot": self._bot})
+        if notice := incoming.notice:
+            await self._only_say(lambda: overload.wording(notice), incoming, update)
+            return
         if incoming.failures >= TRIES or incoming.claims > CLAIMS:
             await self._apologise(incoming, update)
             return
@@ -62,6 +72,10 @@ class Dispatch:
             raise
         except Exception as error:
             log.exception("Handling update %d failed", update.update_id)
+            metrics.FAILURES.inc()
+            if incoming.failures and isinstance(error, HungTurnError):  # It has waited enough.
+                await self._apologise(incoming, update)
+                return
             async with self._database.transaction() as stores:
                 delay = 0.5 * (incoming.failures + 1)
                 await stores.inbox.postpone(incoming, delay, failed=not is_outage(error))
@@ -77,19 +91,26 @@ class Dispatch:
                 await stores.people.meet(sender.id, sender.full_name, sender.username)
             chat = await stores.chats.in_telegram(incoming.telegram_chat_id)
             data["seat"] = await Seat.take(stores, chat, incoming.person_id, incoming.topic_id)
-        data["is_admin"] = incoming.person_id in self._settings.admins
         return await handler(event, data)
 
     async def _apologise(self, incoming: Incoming, update: Update) -> None:
-        async def apologise(event: TelegramObject, data: dict[str, Any]) -> None:
+        await self._only_say(
+            lambda: _("Sorry, something went wrong and I couldn't answer that. Please try again."),
+            incoming,
+            update,
+        )
+        metrics.APOLOGIES.inc()
+
+    async def _only_say(self, text: Callable[[], str], incoming: Incoming, update: Update) -> None:
+        """Ends an update with `text`, in its sender's language, in place of handling it."""
+
+        async def say(event: TelegramObject, data: dict[str, Any]) -> None:
             async with self._database.transaction() as stores:
                 await stores.inbox.finish(incoming)
-                await _answer_to(incoming, update, stores)(
-                    _("Sorry, something went wrong and I couldn't answer that. Please try again.")
-                )
+                await _answer_to(incoming, update, stores)(text())
 
         sender = getattr(update.event, "from_user", None)
-        await self._i18n(apologise, update, {"event_from_user": sender})
+        await self._i18n(say, update, {"event_from_user": sender})
 
 
 def _answer_to(incoming: Incoming, update: Update, stores: Stores) -> Answer:

@@ -1,5 +1,6 @@
 """From Telegram's updates to rows of the inbox, however they arrive."""
 
+import json
 import logging
 import re
 from collections.abc import Sequence
@@ -7,9 +8,11 @@ from hashlib import sha256
 from typing import Any
 
 from aiogram.types import Message, Update, User
-from pydantic import ValidationError
 
+from bot import metrics
+from bot.settings import Settings
 from bot.telegram.buttons import Retry
+from bot.telegram.overload import Arrival, admit
 from memory.columns import storable
 from memory.database import Database
 from memory.tables.queues import Incoming
@@ -18,17 +21,26 @@ log = logging.getLogger(__name__)
 
 UPDATE_KINDS = ["message", "edited_message", "callback_query"]
 COMMAND = re.compile(r"/([A-Za-z]\w*)(?:@(\w+))?(?:\s|$)")
-IN_TURN_ORDER = frozenset({"retry", "undo", "reset"})
+IN_TURN_ORDER = frozenset({"retry", "undo", "reset", "persona"})
 """Commands that act on the turns before them, and so wait for those. The rest go ahead."""
 
 
-async def accept(database: Database, me: User, updates: Sequence[dict[str, Any]]) -> None:
+async def accept(database: Database, me: User, updates: Sequence[Any], settings: Settings) -> None:
     """Once this returns, the updates are safe to acknowledge."""
-    rows = [row for raw in updates if (row := _row(storable(raw), me))]
-    moves = [move for raw in updates if (move := _move(raw))]
+    rows, moves = [], []
+    for raw in updates:
+        try:
+            row, move = _row(storable(raw), me), _move(raw)
+            _check_storable(row, move)
+        except Exception:  # Whatever is wrong with one update must not hold up the rest.
+            log.warning("Skipped an update that can't be read")
+            metrics.UPDATES.labels("unreadable").inc()
+            continue
+        rows += [row] if row else []
+        moves += [move] if move else []
     if rows or moves:
         async with database.transaction() as stores:
-            await stores.inbox.accept(rows)
+            await stores.inbox.accept(await admit(stores, rows, settings.queue_limit))
             for old_id, new_id in moves:
                 await stores.groups.move(old_id, new_id)
 
@@ -43,6 +55,17 @@ def text_for(me: User, message: Message) -> str:
     return text if message.chat.type == "private" else mention_of(me).sub("", text).strip() or text
 
 
+def _check_storable(arrival: Arrival | None, move: tuple[int, int] | None) -> None:
+    """Raises for what aiogram reads but Postgres would refuse, with its whole batch."""
+    ids = list(move or ())
+    if arrival:
+        _, row = arrival
+        json.dumps(row.payload, allow_nan=False)
+        ids += [row.telegram_chat_id, row.topic_id, row.person_id or 0]
+    if any(abs(number) >= 2**63 for number in ids):
+        raise OverflowError
+
+
 def _move(raw: dict[str, Any]) -> tuple[int, int] | None:
     """A group's old and new id, if this is a notice that it has become a supergroup."""
     match raw.get("message"):
@@ -54,13 +77,9 @@ def _move(raw: dict[str, Any]) -> tuple[int, int] | None:
     return None
 
 
-def _row(raw: dict[str, Any], me: User) -> tuple[str, Incoming] | None:
+def _row(raw: dict[str, Any], me: User) -> Arrival | None:
     """None for what isn't meant for the bot, which is then never stored."""
-    try:
-        update = Update.model_validate(raw)
-    except ValidationError:
-        log.warning("Skipped an update that can't be read")
-        return None
+    update = Update.model_validate(raw)
     if press := update.callback_query:
         message, sender, event = press.message, press.from_user, press.id
         quick = not (press.data or "").startswith(f"{Retry.__prefix__}:")

@@ -15,21 +15,23 @@ from aiogram.methods import TelegramMethod
 from aiogram.utils.backoff import Backoff, BackoffConfig
 
 from bot.errors import OperatorError
+from bot.settings import Settings
 from bot.telegram.client import WRONG_TOKEN
 from bot.telegram.intake import UPDATE_KINDS, accept
-from memory.database import Database
+from memory.presence import Presence
 
 log = logging.getLogger(__name__)
 
 _LONG_POLL = 25
 _PAUSE = 0.05
 """Keeps the loop from spinning against a server that doesn't hold a poll open."""
+_STANDBY = 0.25
 
 
-class GetRawUpdates(TelegramMethod[list[dict[str, Any]]]):
+class GetRawUpdates(TelegramMethod[list[Any]]):
     """aiogram's own `GetUpdates` fails a whole batch for one update that it can't parse."""
 
-    __returning__ = list[dict[str, Any]]
+    __returning__ = list[Any]
     __api_method__ = "getUpdates"
 
     offset: int | None
@@ -37,41 +39,62 @@ class GetRawUpdates(TelegramMethod[list[dict[str, Any]]]):
     allowed_updates: list[str]
 
 
-async def poll(bot: Bot, database: Database) -> None:
-    """Runs until cancelled, or until the token is refused."""
-    backoff = Backoff(BackoffConfig(min_delay=0.5, max_delay=15, factor=1.5, jitter=0.1))
-    offset = None
-    while True:
-        try:
-            offset = await _fetch(bot, database, offset)
-            backoff.reset()
-            continue
-        except TelegramUnauthorizedError:
-            raise OperatorError(WRONG_TOKEN) from None
-        except TelegramRetryAfter as error:
-            await asyncio.sleep(error.retry_after)
-        except TelegramConflictError:
-            log.error(
-                "Telegram answers 409: another program polls with this token, or a webhook is set"
-            )
-        except AiogramError as error:
-            log.warning("Can't get updates from Telegram (%s); trying again", type(error).__name__)
-        except Exception:
-            log.exception("Can't store updates, so Telegram keeps them for now")
-        await backoff.asleep()
+class Poller:
+    """Telegram allows one poller, so of several workers only the leader polls."""
+
+    def __init__(self, bot: Bot, presence: Presence, settings: Settings) -> None:
+        self._bot = bot
+        self._presence = presence
+        self._settings = settings
+        self._backoff = Backoff(BackoffConfig(min_delay=0.5, max_delay=15, factor=1.5, jitter=0.1))
+        self.trouble: str | None = None
+        """Why the last poll failed, if it did."""
+
+    async def run(self) -> None:
+        """Runs until cancelled, or until the token is refused."""
+        while True:
+            try:
+                await self._poll_while_leading()
+            except TelegramUnauthorizedError:
+                raise OperatorError(WRONG_TOKEN) from None
+            except TelegramRetryAfter as error:
+                await asyncio.sleep(error.retry_after)
+            except Exception as error:
+                # The poll that a new leader cuts short is no fault.
+                if self._presence.leads:
+                    self.trouble = _explain(error)
+                    log.error("%s", self.trouble, exc_info=not isinstance(error, AiogramError))
+                    await self._backoff.asleep()
+
+    async def _poll_while_leading(self) -> None:
+        offset = None
+        while self._presence.leads:
+            offset = await self._fetch(offset)
+            self.trouble = None
+            self._backoff.reset()
+        self.trouble = None
+        await asyncio.sleep(_STANDBY)
+
+    async def _fetch(self, offset: int | None) -> int | None:
+        """Stores one batch, and gives the offset that acknowledges it.
+
+        An offset is used for that alone, and once. Kept for the long wait or for another try, it
+        could hide ids that start again from a lower number.
+        """
+        wait = _LONG_POLL if offset is None else 0
+        request = GetRawUpdates(offset=offset, timeout=wait, allowed_updates=UPDATE_KINDS)
+        updates = await self._bot(request, request_timeout=wait + 10)
+        await accept(self._presence.database, await self._bot.me(), updates, self._settings)
+        ids = [update.get("update_id") for update in updates if isinstance(update, dict)]
+        last = max((number for number in ids if isinstance(number, int)), default=None)
+        if last is None and offset is None:
+            await asyncio.sleep(_PAUSE)
+        return None if last is None else last + 1
 
 
-async def _fetch(bot: Bot, database: Database, offset: int | None) -> int | None:
-    """Stores one batch, and gives the offset that acknowledges it.
-
-    An offset is used for that alone. Kept for the long wait, it could hide ids that start again
-    from a lower number.
-    """
-    timeout = _LONG_POLL if offset is None else 0
-    request = GetRawUpdates(offset=offset, timeout=timeout, allowed_updates=UPDATE_KINDS)
-    updates = await bot(request, request_timeout=timeout + 10)
-    await accept(database, await bot.me(), updates)
-    ids = [update["update_id"] for update in updates if isinstance(update.get("update_id"), int)]
-    if not ids and offset is None:
-        await asyncio.sleep(_PAUSE)
-    return max(ids) + 1 if ids else None
+def _explain(error: Exception) -> str:
+    if isinstance(error, TelegramConflictError):
+        return "Telegram answers 409: another program polls with this token, or a webhook is set."
+    if isinstance(error, AiogramError):
+        return f"Can't get updates from Telegram ({type(error).__name__}); trying again."
+    return "Can't store updates, so Telegram keeps them for now."

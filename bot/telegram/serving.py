@@ -4,32 +4,39 @@ import asyncio
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from aiogram import Bot
 
 from agent.agent import Agent
+from bot import metrics
+from bot.listening import listening
+from bot.monitor import Monitor
 from bot.recall import embed_first_lines
 from bot.schedule import Schedule
 from bot.settings import Settings
 from bot.startup import load_models, open_memory
 from bot.telegram.client import connect
 from bot.telegram.dispatch import Dispatch
-from bot.telegram.polling import poll
+from bot.telegram.handlers.claiming import invite_claim
+from bot.telegram.pace import Pace
+from bot.telegram.polling import Poller
 from bot.telegram.sending import Sender
+from bot.telegram.webhook import Webhook
 from bot.turns import TurnService
 from bot.upkeep import Upkeep
 from bot.workers import inbox_worker, outbox_worker
-from memory.database import Database
 from memory.presence import Presence
 
 log = logging.getLogger(__name__)
 
 _COMMANDS_AT_ONCE = 8
-_SENDS_AT_ONCE = 16
+_SENDS_AT_ONCE = 32
 _TURN_GRACE = 6
 _SEND_GRACE = 2
 """Seconds to finish when asked to stop; together, less than `docker stop` waits."""
+
+Loops = list[asyncio.Task[object]]
 
 
 async def serve(
@@ -41,46 +48,76 @@ async def serve(
 
     What is quickest to check, and to get wrong, comes first.
     """
-    async with connect(settings) as bot, open_memory(settings) as database:
-        with closing(TurnService(database, load(settings), settings)) as turns:
-            async with _working(bot, database, turns, settings) as loops:
-                log.info("Serving as @%s", (await bot.me()).username)
-                if not settings.admins:
-                    log.warning("Nobody is an admin. Set INCHARACTER_ADMINS to your Telegram id")
-                loops.append(asyncio.create_task(poll(bot, database)))
-                loops.append(asyncio.create_task((stop or _set_by_signal()).wait()))
-                ended, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
-                for task in ended:
-                    task.result()
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        bot = await enter(connect(settings))
+        database = await enter(open_memory(settings))
+        turns = TurnService(database, load(settings), settings)
+        await embed_first_lines(database, turns.agent.encoder)
+        presence = Presence(database)
+        stack.push_async_callback(presence.close)
+        await presence.renew()
+        metrics.LEADER.set_function(lambda: presence.leads)
+
+        stop = stop or _set_by_signal()
+        loops = await enter(_working(bot, presence, turns, settings))
+        poller, webhook = Poller(bot, presence, settings), Webhook(bot, database, settings)
+        if settings.webhook_url:
+            await enter(listening(webhook.app, settings.webhook_listen))
+        await webhook.register()
+        if not settings.webhook_url:
+            loops.append(asyncio.create_task(poller.run()))
+        if settings.monitor_listen:
+            monitor = Monitor(database, lambda: _troubles(poller, turns, settings))
+            await enter(listening(monitor.app, settings.monitor_listen))
+
+        log.info("Serving as @%s", (await bot.me()).username)
+        await invite_claim(database, settings, (await bot.me()).username)
+        loops.append(asyncio.create_task(stop.wait()))
+        ended, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
+        for task in ended:
+            task.result()
 
 
 @asynccontextmanager
 async def _working(
-    bot: Bot, database: Database, turns: TurnService, settings: Settings
-) -> AsyncIterator[list[asyncio.Task[object]]]:
+    bot: Bot, presence: Presence, turns: TurnService, settings: Settings
+) -> AsyncIterator[Loops]:
     """Works the queues and the schedule. Yields the loops, which are cancelled on the way out."""
-    upkeep = Upkeep(database, turns.agent.encoder, turns.agent.filter)
-    schedule = Schedule(upkeep, settings.reindex_minutes)
+    database = presence.database
+    upkeep = Upkeep(database, turns.agent.encoder, turns.agent.filter, settings.retention_days)
+    schedule = Schedule(upkeep, settings.reindex_minutes, lambda: presence.leads)
     dispatch = Dispatch(bot, database, settings, turns=turns, schedule=schedule)
-    presence = Presence(database)
     commands = inbox_worker(presence, dispatch.handle, _COMMANDS_AT_ONCE, quick=True)
     messages = inbox_worker(presence, dispatch.handle, settings.turns_at_once, quick=False)
-    sender = outbox_worker(presence, Sender(bot, database).send, _SENDS_AT_ONCE)
-    await embed_first_lines(database, turns.agent.encoder)
+    pace = Pace(settings.sends_per_second)
+    sender = outbox_worker(presence, Sender(bot, database, pace).send, _SENDS_AT_ONCE, pace.resting)
     schedule.start()
-    loops: list[asyncio.Task[object]] = [
-        asyncio.create_task(worker.run()) for worker in (commands, messages, sender)
-    ]
+    loops: Loops = [asyncio.create_task(worker.run()) for worker in (commands, messages)]
+    sending: Loops = [asyncio.create_task(sender.run())]
+    menus = asyncio.create_task(dispatch.menus.publish(database, settings))
     try:
         yield loops
     finally:
+        await _cancel([menus])
         schedule.stop()
-        for task in loops:
-            task.cancel()
-        await asyncio.wait(loops)
+        await _cancel(loops)
         await asyncio.gather(commands.finish(_TURN_GRACE), messages.finish(_TURN_GRACE))
+        await _cancel(sending)
         await sender.finish(_SEND_GRACE, and_the_rest=True)
-        await presence.close()
+
+
+def _troubles(poller: Poller, turns: TurnService, settings: Settings) -> list[str]:
+    found = [poller.trouble] if poller.trouble else []
+    if turns.threads.hung >= settings.turns_at_once:
+        found.append(f"{turns.threads.hung} turns hang. Restart this process.")
+    return found
+
+
+async def _cancel(loops: Loops) -> None:
+    for task in loops:
+        task.cancel()
+    await asyncio.wait(loops)
 
 
 def _set_by_signal() -> asyncio.Event:

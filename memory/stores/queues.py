@@ -4,12 +4,12 @@ They are plain tables read with SKIP LOCKED, because a row has to leave its queu
 transaction that stores its turn, and the Postgres queue libraries finish a job in their own.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, Integer, column, exists, text
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, func, select, update
 
@@ -53,14 +53,32 @@ class _Queue(Store, Generic[Item]):
                 worker=None,
                 due_at=func.now() + timedelta(seconds=seconds),
                 failures=item.failures + failed,
+                # Claims count towards giving up, and an outage is no fault of the item's.
+                claims=item.claims - (not failed),
             )
         )
 
     async def size(self) -> int:
         return (await self._session.exec(select(func.count()).select_from(self._table))).one()
 
+    async def age(self) -> timedelta:
+        """How long the oldest item has waited."""
+        query: Any = select(func.now() - func.min(self._table.created_at))
+        return (await self._session.exec(query)).one() or timedelta()
+
+    async def backlog(self, senders: Collection[int]) -> Counter[int]:
+        """How many items wait for each person, or for each chat's anonymous senders."""
+        sender = func.coalesce(self._table.person_id, self._table.telegram_chat_id)
+        query = select(sender, func.count()).where(sender.in_(senders)).group_by(sender)
+        return Counter(dict((await self._session.exec(query)).all()))
+
     async def _claim(
-        self, worker: int, in_hand: Collection[int], limit: int, *ready: ColumnElement[bool]
+        self,
+        worker: int,
+        in_hand: Collection[int],
+        limit: int,
+        *ready: ColumnElement[bool],
+        first: Sequence[ColumnElement[bool]] = (),
     ) -> list[Item]:
         table = self._table
         holder = col(table.worker)
@@ -69,7 +87,7 @@ class _Queue(Store, Generic[Item]):
         chosen = (
             select(table.id)
             .where(free, col(table.id).not_in(in_hand), col(table.due_at) <= func.now(), *ready)
-            .order_by(col(table.id))
+            .order_by(*(rows.desc() for rows in first), col(table.id))
             .limit(limit)
             .with_for_update(skip_locked=True)
             .cte()
@@ -99,14 +117,15 @@ class Inbox(_Queue[Incoming]):
         """Adds the updates whose digests are new, and says how many those were."""
         # One writer at a time, so that ids become visible in their order.
         await self._session.exec(select(func.pg_advisory_xact_lock(Lock.INBOX.value, 0)))
-        accepted = 0
-        for digest, incoming in updates:
-            receipt = insert(Receipt).values(digest=digest).on_conflict_do_nothing()
-            if (await self._session.exec(receipt)).rowcount:
-                self._session.add(incoming)
-                accepted += 1
+        seen = await self.seen([digest for digest, _ in updates])
+        new = {digest: incoming for digest, incoming in updates if digest not in seen}
+        self._session.add_all([*(Receipt(digest=digest) for digest in new), *new.values()])
         await self._announce()
-        return accepted
+        return len(new)
+
+    async def seen(self, digests: Collection[str]) -> set[str]:
+        query = select(Receipt.digest).where(col(Receipt.digest).in_(digests))
+        return set(await self._session.exec(query))
 
     async def claim(
         self, worker: int, in_hand: Collection[int], limit: int, *, quick: bool
@@ -148,11 +167,26 @@ class Outbox(_Queue[Outgoing]):
         self._session.add(outgoing)
         await self._announce()
 
-    async def claim(self, worker: int, in_hand: Collection[int], limit: int) -> list[Outgoing]:
-        """A message waits for all before it in its chat."""
+    async def claim(
+        self,
+        worker: int,
+        in_hand: Collection[int],
+        limit: int,
+        *,
+        resting: Collection[int] = (),
+        take_over: bool = True,
+    ) -> list[Outgoing]:
+        """A message waits for all before it in its chat, and while its chat is `resting`.
+
+        Answers to commands go before other chats' replies.
+        """
         earlier = aliased(Outgoing)
         ahead = exists().where(
             col(earlier.telegram_chat_id) == Outgoing.telegram_chat_id,
             col(earlier.id) < Outgoing.id,
         )
-        return await self._claim(worker, in_hand, limit, ~ahead)
+        ready = [~ahead, col(Outgoing.telegram_chat_id).not_in(resting)]
+        if not take_over:
+            ready.append(func.coalesce(Outgoing.worker, worker) == worker)
+        first = [col(Outgoing.turn_id).is_(None)]
+        return await self._claim(worker, in_hand, limit, *ready, first=first)

@@ -1,12 +1,13 @@
 """Updates that wait to be handled, and messages that wait to be sent."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from memory.columns import big, document, prose, reference, serial, stamp
+from memory.columns import big, choice, document, prose, reference, serial, stamp
 
 
 class Queued(SQLModel):
@@ -24,6 +25,11 @@ class Queued(SQLModel):
     created_at: datetime = stamp()
 
 
+class Notice(StrEnum):
+    LONG_WAIT = "long wait"
+    TURNED_AWAY = "turned away"
+
+
 class Incoming(Queued, table=True):
     """An update, as Telegram sent it."""
 
@@ -33,6 +39,8 @@ class Incoming(Queued, table=True):
     id: int = serial()
     quick: bool = False
     """Whether it may be handled ahead of the turns that wait in its chat."""
+    notice: Notice | None = choice(Notice, default=None)
+    """Set if the row is there only to tell the update's sender of an overload."""
 
 
 class Outgoing(Queued, table=True):
