@@ -7,7 +7,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from memory.errors import DatabaseError
 from memory.locks import Lock
@@ -16,10 +16,15 @@ VECTOR_INDEX_PREFIX = "nearest_"
 
 
 async def migrate(engine: AsyncEngine) -> None:
+    async with engine.begin() as connection:
+        await upgrade(connection)
+
+
+async def upgrade(connection: AsyncConnection, revision: str = "head") -> None:
+    """Within the caller's transaction."""
     try:
-        async with engine.begin() as connection:
-            await connection.execute(select(func.pg_advisory_xact_lock(Lock.MIGRATION.value, 0)))
-            await connection.run_sync(_upgrade)
+        await connection.execute(select(func.pg_advisory_xact_lock(Lock.MIGRATION.value, 0)))
+        await connection.run_sync(_upgrade, revision)
     except CommandError:
         raise DatabaseError(
             "The database was set up by a newer incharacter, or by another program."
@@ -36,10 +41,10 @@ def is_migrated(name: str | None, kind: str, parents: object) -> bool:
     return not (kind == "index" and name and name.startswith(VECTOR_INDEX_PREFIX))
 
 
-def _upgrade(connection: Connection) -> None:
+def _upgrade(connection: Connection, revision: str) -> None:
     here = Path(__file__).parent
     # A wheel carries the migrations inside this package; a checkout has them beside it.
     scripts = here / "migrations" if (here / "migrations").is_dir() else here.parent / "migrations"
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

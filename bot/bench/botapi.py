@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections import defaultdict, deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -26,6 +27,8 @@ class Fault:
     status: int
     description: str = "Injected"
     parameters: Json | None = None
+    after: float = 0
+    """Seconds of silence first."""
 
     def response(self) -> web.Response:
         if self.status == 502:
@@ -48,6 +51,8 @@ class LoopbackTelegram:
         """By method: how its next calls fail."""
         self.files: dict[str, bytes] = {}
         """What users have sent, by file id."""
+        self.on_message: Callable[[Json], None] | None = None
+        """Is told of each message of the bot's as it arrives."""
         self.update_ids = count(1000)
         self._message_ids = count(1)
         self._sent: defaultdict[int, asyncio.Queue[Json]] = defaultdict(asyncio.Queue)
@@ -114,7 +119,9 @@ class LoopbackTelegram:
         method = request.match_info["method"]
         parameters = await _parameters(request)
         if self.faults[method]:
-            return self.faults[method].popleft().response()
+            fault = self.faults[method].popleft()
+            await asyncio.sleep(fault.after)
+            return fault.response()
         if method == "getUpdates":
             result: object = await self._updates(parameters)
         else:
@@ -154,6 +161,8 @@ class LoopbackTelegram:
                 return Fault(400, "Bad Request: message text is empty or too long")
             message["text"] = text
         self._sent[parameters["chat_id"]].put_nowait(message | {"call": parameters})
+        if self.on_message:
+            self.on_message(message)
         return message
 
     def _message(self, chat: int, sender: Json) -> Json:

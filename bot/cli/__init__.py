@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import bank, check, doctor, evaluate, research, talk, train, upkeep
+from bot.cli import (
+    backup,
+    bank,
+    bench,
+    check,
+    doctor,
+    evaluate,
+    persona,
+    research,
+    talk,
+    train,
+    upkeep,
+)
 from bot.errors import EXPLAINED
 
 app = typer.Typer(name="incharacter", no_args_is_help=True, pretty_exceptions_enable=False)
@@ -36,10 +48,14 @@ app.command()(check.check)
 app.command()(research.export)
 app.command()(research.split)
 app.command()(upkeep.reindex)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(doctor.doctor)
+app.add_typer(persona.app, name="persona")
 app.add_typer(bank.app, name="bank")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
+app.add_typer(bench.app, name="bench")
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ CHANNEL = "incharacter_queues"
 RECEIPTS_KEPT = timedelta(days=2)
 """Telegram repeats an update for a day at most, and reuses its id after a week at least."""
 
-_LIVING_WORKERS = text(
+LIVING_WORKERS = text(
     "SELECT objid::int FROM pg_locks"
     f" WHERE locktype = 'advisory' AND classid = {Lock.WORKER.value} AND granted"
     " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
@@ -83,7 +83,7 @@ class _Queue(Store, Generic[Item]):
         table = self._table
         holder = col(table.worker)
         # A worker's own claim on something that it no longer has in hand was left by an outage.
-        free = holder.is_(None) | (holder == worker) | holder.not_in(_LIVING_WORKERS)
+        free = holder.is_(None) | (holder == worker) | holder.not_in(LIVING_WORKERS)
         chosen = (
             select(table.id)
             .where(free, col(table.id).not_in(in_hand), col(table.due_at) <= func.now(), *ready)

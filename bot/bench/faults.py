@@ -1,0 +1,104 @@
+"""The fault suite: traffic through real processes while things break, and then an audit."""
+
+import asyncio
+import random
+from collections import Counter
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from bot.bench import story
+from bot.bench.botapi import TOKEN, LoopbackTelegram
+from bot.bench.ledger import Ledger
+from bot.bench.rig import Rig, running, until
+from bot.bench.sabotage import Saboteur
+
+_FIRST_CHAT = 10_000
+_TOPICS = ("colour", "town", "dish")
+_MOST_UNANSWERED = 100
+_STALLED = 90
+"""Seconds without a reply after which whatever is unanswered counts as lost."""
+_FACTS = """
+SELECT telegram_id, kind, text FROM fact JOIN conversation ON conversation.id = conversation_id
+JOIN chat ON chat.id = chat_id WHERE retired_at IS NULL
+"""
+_QUEUED = "SELECT id FROM inbox UNION ALL SELECT id FROM outbox"
+
+
+@dataclass(frozen=True)
+class Findings:
+    traffic: dict[str, int]
+    faults: dict[str, int]
+    broken: dict[str, int]
+    """By promise. All are 0 if it was kept."""
+    logs: str
+
+
+async def run_faults(messages: int, chats: int, faults: int, workers: int, seed: int) -> Findings:
+    """`seed` fixes the messages and the faults, though not the instants at which they land."""
+    ledger, telegram = Ledger(), LoopbackTelegram()
+    telegram.on_message = lambda message: ledger.read(message["chat"]["id"], message["text"])
+    chance = random.Random(seed)
+    async with running(telegram, workers, 0.05, turn_seconds=10, telegram_seconds=8) as rig:
+        saboteur = Saboteur(rig, ledger, random.Random(seed))
+        await saboteur.prepare()
+        kinds = list(islice(cycle(saboteur.faults), faults))
+        # None comes so late that no message is left to meet it.
+        moments = [chance.randrange(messages * 4 // 5 + 1) for _ in kinds]
+        everyone = cycle(range(_FIRST_CHAT, _FIRST_CHAT + chats))
+        async with asyncio.TaskGroup() as strikes:
+            for number in range(messages):
+                chat = next(everyone) if number < chats else _FIRST_CHAT + chance.randrange(chats)
+                await saboteur.write(chat, chance.choice(_TOPICS))
+                for kind in [kind for kind, at in zip(kinds, moments, strict=True) if at == number]:
+                    strikes.create_task(saboteur.strike(kind))
+                if not await _catch_up(ledger, min(chats, _MOST_UNANSWERED)):
+                    break
+        await _catch_up(ledger, 0)
+        broken = await _audit(rig, ledger)
+        await rig.stop()
+        logs = rig.logs()
+        broken["tokens and messages in logs"] = logs.count(TOKEN) + logs.count(story.PRIVATE)
+        broken["Postgres left running"] = int(rig.postgres() is not None)
+    traffic = {
+        "messages": len(ledger.sent),
+        "chats": len({sent.chat for sent in ledger.sent.values()}),
+        "answered": len(ledger.answered),
+        "replies": ledger.counts["replies"],
+        "apologies": len(ledger.apologised),
+        "replies repeated after a crash": ledger.counts["repeated after a crash"],
+        "faults": saboteur.done.total(),
+    }
+    return Findings(traffic, {name: saboteur.done[name] for name in saboteur.faults}, broken, logs)
+
+
+async def _catch_up(ledger: Ledger, unanswered: int) -> bool:
+    """Waits until at most so many are unanswered, or until the bot has fallen silent."""
+    while (left := ledger.unanswered) > unanswered:
+        if not await until(lambda: ledger.unanswered < left, _STALLED):
+            return False
+    return True
+
+
+async def _audit(rig: Rig, ledger: Ledger) -> dict[str, int]:
+    """Holds the database against what the users saw, once any last repeat has gone out."""
+    for _ in range(_STALLED * 5):
+        if not (queued := await rig.ask(_QUEUED)):
+            break
+        await asyncio.sleep(0.2)
+    turns = await rig.ask("SELECT message FROM turn")
+    stored = Counter(number for (message,) in turns for number in story.numbers(message))
+    seen = Counter(ledger.answered.keys())
+    held = Counter(tuple(row) for row in await rig.ask(_FACTS))
+    return {
+        "messages lost": ledger.unanswered,
+        "apologies without cause": sum(not ledger.sent[n].poisoned for n in ledger.apologised),
+        "replies out of order": ledger.counts["out of order"],
+        "replies repeated without a crash": ledger.counts["repeated"],
+        "stray replies": ledger.counts["stray"],
+        "replies that changed the story": ledger.counts["changed"],
+        "turns missing": (seen - stored).total(),
+        "turns stored twice or never sent": (stored - seen).total(),
+        "facts missing": (ledger.facts() - held).total(),
+        "duplicate or conflicting facts": (held - ledger.facts()).total(),
+        "items left in a queue": len(queued),
+    }

@@ -1,0 +1,144 @@
+"""The faults. Each does to a rig what a bad day would, and then mends what an operator would."""
+
+import asyncio
+import random
+import signal
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from functools import partial
+from itertools import count
+from time import monotonic
+
+from bot.bench import story
+from bot.bench.botapi import Fault, Json
+from bot.bench.ledger import Ledger
+from bot.bench.rig import Rig, until
+from memory.errors import DatabaseError
+
+_DISK_LOCK = 53100
+_FILL_DISK = f"""
+CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+  IF NOT pg_try_advisory_xact_lock_shared({_DISK_LOCK}) THEN RAISE disk_full; END IF;
+  RETURN NEW;
+END $$
+"""
+"""While the lock is held, adding a row fails with the error of a full disk."""
+_TIME_OUT = Fault(504, after=3600)
+_PATIENCE = 60
+
+
+class Saboteur:
+    def __init__(self, rig: Rig, ledger: Ledger, chance: random.Random) -> None:
+        self._rig = rig
+        self._ledger = ledger
+        self._chance = chance
+        self._history: list[Json] = []
+        self._files = count()
+        self.traffic = asyncio.Lock()
+        """Held while a message is written, and while none may be."""
+        self.one_at_a_time = asyncio.Lock()
+        """Held while processes or the database are out of order."""
+        self.done: Counter[str] = Counter()
+        flood = Fault(429, "Too Many Requests", {"retry_after": 2})
+        self.faults: dict[str, Callable[[], Awaitable[object]]] = {
+            "kill -9 of a worker": partial(self._restart_worker, kill=True),
+            "SIGTERM to a worker": partial(self._restart_worker, kill=False),
+            "kill -9 of Postgres": partial(self._restart_postgres, signal.SIGKILL),
+            "restart of Postgres": partial(self._restart_postgres, signal.SIGINT),
+            "full disk": self._fill_disk,
+            "429": partial(self._refuse, flood),
+            "502": partial(self._refuse, Fault(502)),
+            "time-out": partial(self._refuse, _TIME_OUT, polls=False),
+            "repeated update": self._repeat_update,
+            "unreadable update": self._garble_update,
+            "update_id goes down": self._renumber,
+            "generator raises": partial(self._upset_generator, story.RAISE),
+            "generator hangs": partial(self._upset_generator, story.HANG),
+            "turn that always fails": self._poison,
+        }
+
+    async def prepare(self) -> None:
+        await self._rig.ask(_FILL_DISK)
+        for table in ("inbox", "outbox", "turn", "fact", "delivery"):
+            await self._rig.ask(
+                f"CREATE TRIGGER disk BEFORE INSERT ON {table} FOR EACH ROW"
+                " EXECUTE FUNCTION refuse()"
+            )
+
+    async def write(self, chat: int, topic: str, *, poisoned: bool = False) -> None:
+        async with self.traffic:
+            self._rig.telegram.write(chat, self._ledger.write(chat, topic, poisoned=poisoned))
+            self._history.append(self._rig.telegram.pending[-1])
+
+    async def strike(self, name: str) -> None:
+        """A fault counts only if the bot met it."""
+        await asyncio.sleep(self._chance.uniform(0, 0.2))
+        met = await self.faults[name]()
+        self.done[name] += met is not False
+
+    async def _restart_worker(self, *, kill: bool) -> None:
+        async with self.one_at_a_time:
+            if kill:
+                self._ledger.crashes.append(monotonic())
+            await self._rig.stop_worker(self._chance.choice(self._rig.workers), kill=kill)
+            await self._rig.start_worker()
+
+    async def _restart_postgres(self, how: signal.Signals) -> bool:
+        async with self.one_at_a_time:
+            if (server := self._rig.postgres()) is None:
+                return False
+            server.send_signal(how)
+            await until(lambda: self._rig.postgres() not in (None, server), _PATIENCE)
+            await self._wait_for_postgres()
+            return True
+
+    async def _wait_for_postgres(self) -> None:
+        async with asyncio.timeout(_PATIENCE):
+            while True:
+                try:
+                    await (await self._rig.database.connect()).close()
+                    return
+                except DatabaseError:
+                    await asyncio.sleep(0.1)
+
+    async def _fill_disk(self) -> None:
+        async with self.one_at_a_time:
+            connection = await self._rig.database.connect()
+            await connection.execute(f"SELECT pg_advisory_lock({_DISK_LOCK})")
+            await asyncio.sleep(2)
+            await connection.close()
+
+    async def _refuse(self, fault: Fault, *, polls: bool = True) -> bool:
+        waiting = self._rig.telegram.faults
+        waiting["sendMessage"].append(fault)
+        waiting["getUpdates"] += [fault] * polls
+        return await until(lambda: fault not in waiting["sendMessage"], _PATIENCE)
+
+    async def _repeat_update(self) -> None:
+        """Once nothing else waits, or Telegram's own offset would drop it unseen."""
+        async with self.traffic:
+            await self._all_acknowledged()
+            self._rig.telegram.push(**self._chance.choice(self._history))
+
+    async def _garble_update(self) -> None:
+        async with self.traffic:
+            self._rig.telegram.push(message={"chat": "none", "text": [story.PRIVATE]})
+
+    async def _renumber(self) -> None:
+        """As Telegram does after an idle spell. The lower ids have been used before."""
+        async with self.traffic:
+            await self._all_acknowledged()
+            telegram = self._rig.telegram
+            telegram.update_ids = count(self._chance.randrange(1, next(telegram.update_ids)))
+
+    async def _all_acknowledged(self) -> None:
+        await until(lambda: not self._rig.telegram.pending, _PATIENCE)
+
+    async def _upset_generator(self, how: str) -> bool:
+        file = self._rig.mishaps / f"{how}-{next(self._files)}"
+        file.touch()
+        return await until(lambda: not file.exists(), _PATIENCE)
+
+    async def _poison(self) -> None:
+        earlier = self._chance.choice(self._ledger.sent)
+        await self.write(earlier.chat, earlier.topic, poisoned=True)

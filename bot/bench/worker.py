@@ -1,0 +1,29 @@
+"""One process of the bot under a benchmark: `serve` as it ships, but for its models."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from agent.agent import Agent
+from bot.bench.scripted import LastWordChecker, WordEncoder
+from bot.bench.story import Improviser
+from bot.logs import start_logging
+from bot.settings import PREFIX, read_settings
+from bot.telegram.serving import serve
+
+
+def work(folder: Path, log: Path, variables: dict[str, str], generator_seconds: float) -> None:
+    """Sees neither the operator's variables nor their `.env`."""
+    os.chdir(folder)
+    for name in [name for name in os.environ if name.upper().startswith(PREFIX)]:
+        del os.environ[name]
+    os.environ.update({PREFIX + name: value for name, value in variables.items()})
+    with log.open("a") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    settings = read_settings()
+    start_logging(settings)
+    generator = Improviser(folder / "mishaps", generator_seconds)
+    # No line of the bank reaches this threshold, so every turn is generated.
+    agent = Agent(generator, WordEncoder(reply_threshold=21.0), LastWordChecker())
+    asyncio.run(serve(settings, lambda _: agent))

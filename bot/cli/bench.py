@@ -1,0 +1,73 @@
+"""Benchmarks that anyone can run. They use a database of their own and stay on loopback."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.figures import AsJson, Seed, show
+
+app = typer.Typer(no_args_is_help=True, help="Measure the bot under faults and under load.")
+
+
+@app.command()
+def faults(
+    messages: Annotated[int, typer.Option(min=1, help="How many messages to send.")] = 5000,
+    chats: Annotated[int, typer.Option(min=1, help="In how many chats.")] = 200,
+    faults: Annotated[int, typer.Option(min=0, help="How many faults, each kind in turn.")] = 56,
+    workers: Annotated[int, typer.Option(min=1, max=4, help="Processes of the bot.")] = 2,
+    seed: Seed = 0,
+    log: Annotated[Path | None, typer.Option(help="Keep the workers' logs in this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Break things during traffic, then count what was lost. The exit status is 1 if any was."""
+    from bot.bench.faults import run_faults
+
+    typer.echo(f"Sending {messages} messages at Telegram's pace, with {faults} faults…", err=True)
+    found = asyncio.run(run_faults(messages, chats, faults, workers, seed))
+    show("Traffic", found.traffic, as_json=as_json)
+    show("Faults met", found.faults, as_json=as_json)
+    show("Promises broken", found.broken, as_json=as_json)
+    if log:
+        log.write_text(found.logs)
+    raise typer.Exit(int(any(found.broken.values())))
+
+
+@app.command()
+def scale(
+    workers: Annotated[
+        list[int] | None,
+        typer.Option(min=1, max=4, help="Processes of the bot; repeat it. By default 1, 2 and 4."),
+    ] = None,
+    turns: Annotated[int, typer.Option(min=2, help="Turns to time for each.")] = 1280,
+    chats: Annotated[int, typer.Option(min=1, max=400, help="Chats that talk at once.")] = 64,
+    generator_seconds: Annotated[
+        float, typer.Option(min=0, max=10, help="How long the scripted generator waits.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Turns a second that one Postgres and several workers carry, with scripted models."""
+    from bot.bench.load import throughput
+
+    for count in workers or (1, 2, 4):
+        figures = asyncio.run(throughput(count, turns, chats, generator_seconds))
+        show(f"Workers: {count}", figures, as_json=as_json)
+
+
+@app.command()
+def growth(
+    chats: Annotated[int, typer.Option(min=1, max=400, help="New chats in each round.")] = 10,
+    turns: Annotated[int, typer.Option(min=1, help="Turns a chat in each round.")] = 25,
+    as_json: AsJson = False,
+) -> None:
+    """A turn's time and a worker's memory while history, facts and chats grow tenfold."""
+    from bot.bench import load
+
+    async def run() -> None:
+        number = 0
+        async for figures in load.growth(chats, turns):
+            number += 1
+            show(f"Round {number}", figures, as_json=as_json)
+
+    asyncio.run(run())

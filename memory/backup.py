@@ -1,0 +1,148 @@
+"""A whole database as one file: a zip of each table in Postgres's text format for COPY.
+
+Unlike a `pg_dump`, it restores into any version of Postgres and needs no program of its own.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import asyncpg
+from sqlalchemy import MetaData, Table, func, select, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from memory.database import Database
+from memory.errors import DatabaseError
+from memory.migrate import upgrade
+from memory.stores.queues import LIVING_WORKERS
+from memory.tables import metadata
+
+_MANIFEST = "incharacter.json"
+_VERSIONS = "alembic_version"
+_CHUNK = 2**20
+_DAMAGED = (BadZipFile, KeyError, ValueError, TypeError, EOFError, zlib.error)
+
+Counts = dict[str, int]
+"""Rows by table."""
+
+
+async def back_up(database: Database, path: Path) -> Counts:
+    """The database at one moment, while chats go on. The file is its owner's alone to read."""
+    if path.is_dir() or (path.exists() and path.stat().st_size):
+        raise DatabaseError(f"{path} is there already. Name a new file.")
+    if not path.parent.is_dir():
+        raise DatabaseError(f"There is no folder {path.parent}.")
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+        try:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                counts = await _dump(database, archive)
+            file.flush()
+            os.fsync(file.fileno())
+            Path(file.name).replace(path)
+        except OSError as error:
+            raise DatabaseError(f"Can't write {path}: {error.strerror}.") from None
+        finally:
+            Path(file.name).unlink(missing_ok=True)
+    return counts
+
+
+async def restore(database: Database, path: Path, *, replace: bool = False) -> Counts:
+    """In one transaction, so that a failure leaves the database as it was."""
+    try:
+        with ZipFile(path) as archive:
+            manifest = json.loads(archive.read(_MANIFEST))
+            async with database.engine.begin() as connection:
+                await _clear(connection, replace)
+                await upgrade(connection, manifest["revision"])
+                counts = {
+                    table.name: await _load(connection, archive, table, columns)
+                    for table in await _tables(connection)
+                    if (columns := manifest["tables"].get(table.name))
+                }
+                await upgrade(connection)
+    except _DAMAGED:
+        raise DatabaseError(
+            f"{path} isn't a backup of incharacter's, or is damaged. Nothing was changed."
+        ) from None
+    except (DBAPIError, asyncpg.PostgresError) as error:
+        # The server's own words can quote a row.
+        cause = type(getattr(error, "orig", error)).__name__
+        raise DatabaseError(f"Can't restore {path} ({cause}). Nothing was changed.") from None
+    return counts
+
+
+async def _dump(database: Database, archive: ZipFile) -> Counts:
+    async with database.engine.connect() as connection:
+        await connection.execution_options(isolation_level="REPEATABLE READ")
+        tables = await _tables(connection)
+        if "persona" not in {table.name for table in tables}:
+            raise DatabaseError("This database is empty, so there is nothing to back up.")
+        manifest = {
+            "revision": await connection.scalar(text(f"SELECT version_num FROM {_VERSIONS}")),
+            "tables": {table.name: table.columns.keys() for table in tables},
+        }
+        archive.writestr(_MANIFEST, json.dumps(manifest))
+        return {table.name: await _save(connection, archive, table) for table in tables}
+
+
+async def _save(connection: AsyncConnection, archive: ZipFile, table: Table) -> int:
+    with archive.open(f"{table.name}.tsv", "w", force_zip64=True) as member:
+
+        async def write(chunk: bytes) -> None:
+            member.write(chunk)
+
+        driver = await _driver(connection)
+        status = await driver.copy_from_table(
+            table.name, columns=table.columns.keys(), output=write
+        )
+    return int(status.split()[1])
+
+
+async def _load(
+    connection: AsyncConnection, archive: ZipFile, table: Table, columns: list[str]
+) -> int:
+    with archive.open(f"{table.name}.tsv") as member:
+        driver = await _driver(connection)
+        status = await driver.copy_to_table(table.name, columns=columns, source=_chunks(member))
+    for column in table.columns:
+        if column.identity:
+            sequence = func.pg_get_serial_sequence(f'"{table.name}"', column.name)
+            await connection.execute(select(func.setval(sequence, func.max(column))))
+    await connection.execute(text(f'ANALYZE "{table.name}"'))
+    return int(status.split()[1])
+
+
+async def _clear(connection: AsyncConnection, replace: bool) -> None:
+    if (await connection.execute(LIVING_WORKERS)).first():
+        raise DatabaseError("The bot is serving from this database. Stop it before restoring.")
+    await upgrade(connection)
+    in_use = await connection.scalar(select(func.count()).select_from(metadata.tables["persona"]))
+    if in_use and not replace:
+        raise DatabaseError(
+            "This database is in use. Give --replace to delete all that it holds and restore."
+        )
+    await connection.run_sync(metadata.drop_all)
+    await connection.execute(text(f"DROP TABLE {_VERSIONS}"))
+
+
+async def _tables(connection: AsyncConnection) -> list[Table]:
+    """As the database has them, at whatever revision; each after those that it refers to."""
+    found = MetaData()
+    await connection.run_sync(found.reflect)
+    return [table for table in found.sorted_tables if table.name != _VERSIONS]
+
+
+async def _driver(connection: AsyncConnection) -> Any:
+    """asyncpg's own connection, in the same transaction. SQLAlchemy has no COPY."""
+    return (await connection.get_raw_connection()).driver_connection
+
+
+async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
+    while chunk := file.read(_CHUNK):
+        yield chunk
