@@ -21,7 +21,9 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     # The graphs are written fused already, and searching them for more delays every start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False
-    # Or one model's idle threads would spin on the cores that the next model needs.
+    # Idle threads spin only across the gaps within a run. By default they spin on, and on a busy
+    # machine take the core from the thread that they wait for: a step then took half as long again.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
