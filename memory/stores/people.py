@@ -19,7 +19,9 @@ class People(Store):
     async def meet(self, person_id: int, name: str = "", username: str | None = None) -> Person:
         person = await self._find_or_make(Person, id=person_id)
         if name:
+            known = {*person.names, *person.former_names}
             person.name, person.username = name, username
+            person.former_names = sorted(known.difference(person.names))
         return person
 
     async def set_consent(self, person_id: int, given: bool) -> None:
