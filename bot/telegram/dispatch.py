@@ -2,12 +2,10 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from aiogram import Bot, Dispatcher
 from aiogram.types import TelegramObject, Update, User
-from aiogram.utils.i18n import I18n, SimpleI18nMiddleware
 from aiogram.utils.i18n import gettext as _
 
 from bot import metrics
@@ -16,6 +14,7 @@ from bot.telegram import overload
 from bot.telegram.answers import Answer
 from bot.telegram.gate import Gate
 from bot.telegram.handlers import routers
+from bot.telegram.languages import SendersLanguage
 from bot.telegram.menus import Menus
 from bot.threads import HungTurnError
 from bot.turns import Seat
@@ -42,7 +41,7 @@ class Dispatch:
     def __init__(self, bot: Bot, database: Database, settings: Settings, **services: Any) -> None:
         self._bot = bot
         self._database = database
-        self._i18n = SimpleI18nMiddleware(I18n(path=Path(__file__).with_name("locales")))
+        self._i18n = SendersLanguage()
         self.menus = Menus(bot, self._i18n.i18n)
         self._dispatcher = Dispatcher(
             disable_fsm=True, database=database, settings=settings, menus=self.menus, **services

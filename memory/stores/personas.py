@@ -136,6 +136,9 @@ class Personas(Store):
         sheet["name"] = name
         [copy] = await self.create([sheet])
         copy.imported = {}
+        drawn_out_by = {str(fact): fact.speaker_id for fact in await self.canon(persona)}
+        for fact in await self.canon(copy):
+            fact.speaker_id = drawn_out_by.get(str(fact))
         await self._follow_name(copy, persona.name)
         return copy
 
@@ -163,9 +166,11 @@ class Personas(Store):
         """Adds what isn't there yet. A profile entry retires the key's earlier value."""
         return await self._add(persona, _entries({"facts": facts, "profile": profile}).values())
 
-    async def remove_canon(self, persona: Persona, fact_ids: Collection[int]) -> None:
+    async def remove_canon(
+        self, persona: Persona, fact_ids: Collection[int], reason: Retirement = Retirement.REMOVED
+    ) -> None:
         await self._revise(persona)
-        await Facts(self._session).retire(fact_ids, Retirement.REMOVED)
+        await Facts(self._session).retire(fact_ids, reason)
 
     async def make_default(self, persona: Persona) -> None:
         # Locking the old default's row alone would let two admins each make a new one.

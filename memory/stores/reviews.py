@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlmodel import col, delete, func, select, update
-from sqlmodel.sql.expression import Select
+from sqlmodel.sql.expression import Select, SelectOfScalar
 
 from memory.stores.facts import ACTIVE
 from memory.stores.store import Store
@@ -46,12 +46,12 @@ class Reviews(Store):
         )
         return await self._insert(proposal)
 
-    async def proposals(self) -> Sequence[Proposal]:
-        return (await self._session.exec(select(Proposal).order_by(col(Proposal.id)))).all()
+    async def proposals(self, within: Chat | None) -> Sequence[Proposal]:
+        return (await self._session.exec(_open(within).order_by(col(Proposal.id)))).all()
 
-    async def take_proposal(self, proposal_id: int) -> Proposal | None:
+    async def take_proposal(self, proposal_id: int, within: Chat | None) -> Proposal | None:
         """Removes it, so that only one admin's decision counts."""
-        query = select(Proposal).where(Proposal.id == proposal_id).with_for_update()
+        query = _open(within).where(Proposal.id == proposal_id).with_for_update(of=Proposal)
         if proposal := (await self._session.exec(query)).first():
             await self._session.delete(proposal)
         return proposal
@@ -69,3 +69,10 @@ def _improvised(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
 
 def _unseen(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
     return _improvised(within).where(col(StoredFact.reviewed_at).is_(None))
+
+
+def _open(within: Chat | None) -> SelectOfScalar[Proposal]:
+    """A promotion lapses when its fact is taken back or dropped."""
+    source = col(Proposal.source_id)
+    standing = _improvised(within).with_only_columns(col(StoredFact.id))
+    return select(Proposal).where(source.is_(None) | source.in_(standing))

@@ -3,10 +3,12 @@
 from aiogram import Router
 
 from bot.telegram.handlers import (
+    admin,
+    choosing,
+    claiming,
     conversation,
     feedback,
     operation,
-    personas,
     privacy,
     refusals,
     remembered,
@@ -18,8 +20,10 @@ from bot.telegram.handlers import (
 def routers() -> list[Router]:
     """The first that matches handles an update, so commands come before the catch-alls."""
     return [
-        refusals.admins_only(personas.router(), operation.router(), research.router()),
+        refusals.admins_only(admin.router(), operation.router(), research.router()),
         welcome.router(),
+        claiming.router(),
+        choosing.router(),
         privacy.router(),
         remembered.router(),
         conversation.router(),

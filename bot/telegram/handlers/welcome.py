@@ -13,7 +13,6 @@ def router() -> Router:
     router = Router(name="welcome")
     router.message.register(start, command("start"))
     router.message.register(show_help, command("help"))
-    router.message.register(show_persona, command("persona"))
     return router
 
 
@@ -30,8 +29,3 @@ async def show_help(message: Message, answer: Answer, is_admin: bool) -> None:
     if is_admin:
         parts.append(_("For admins:") + "\n" + describe(for_admins()))
     await answer("\n\n".join(parts))
-
-
-async def show_persona(message: Message, answer: Answer, seat: Seat) -> None:
-    text = _("You're talking to {name}, a character played by an AI.")
-    await answer(text.format(name=seat.persona.name))

@@ -1,0 +1,118 @@
+"""The personas' commands. They load no models, and work while `serve` runs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from bot.cli.streams import use_utf8
+from bot.errors import OperatorError
+from bot.settings import read_settings
+
+if TYPE_CHECKING:
+    from memory.stores import Stores
+    from memory.tables.personas import Persona
+
+app = typer.Typer(no_args_is_help=True, help="The characters that the bot can play.")
+
+Name = Annotated[str, typer.Argument(help="A name from `persona list`.")]
+Result = TypeVar("Result")
+
+
+@app.command("import")
+def import_(
+    files: Annotated[
+        list[Path], typer.Argument(help="Text, YAML, JSON, CSV, TSV or PNG character cards.")
+    ],
+    name: Annotated[
+        str | None, typer.Option(help="Store the persona under this name, not the file's.")
+    ] = None,
+) -> None:
+    """Create personas from files, or apply what has changed. One bad file stops them all."""
+    from bot.importing import read_file, report, store
+    from bot.personas import MAX_FILE_BYTES, PersonaError
+    from memory.stores.personas import handle
+
+    read = []
+    sources: dict[str, Path] = {}
+    for path in files:
+        try:
+            with path.open("rb") as file:
+                read.append(read_file(path.name, file.read(MAX_FILE_BYTES + 1), name))
+        except PersonaError as error:
+            raise OperatorError(f"{path}: {error}") from None
+        for sheet in read[-1].sheets:
+            if (other := sources.setdefault(handle(sheet.name), path)) != path:
+                raise OperatorError(f"{other} and {path} both hold a persona named {sheet.name}.")
+
+    async def run(stores: "Stores") -> list[str]:
+        return [report(await store(stores, each.sheets), each.left_out) for each in read]
+
+    print(*_in_memory(run), sep="\n\n")
+
+
+@app.command("list")
+def list_(
+    archived: Annotated[bool, typer.Option("--archived", help="List the archived ones.")] = False,
+) -> None:
+    """Show each persona's number of facts, language and name."""
+    for persona, size in _in_memory(lambda stores: stores.personas.listing(archived=archived)):
+        notes = " (default)" * persona.is_default + " (choosable)" * persona.choosable
+        print(f"{size:>6,}  {persona.language}  {persona.name}{notes}")
+
+
+@app.command()
+def show(name: Name) -> None:
+    """Show a persona, with its canon numbered as in Telegram."""
+
+    async def run(stores: "Stores") -> list[str]:
+        persona = await _named(stores, name)
+        canon = await stores.personas.canon(persona)
+        return [
+            persona.name + " (archived)" * bool(persona.archived_at),
+            f"Language: {persona.language}",
+            *[f"Greeting: {persona.greeting}"] * bool(persona.greeting),
+            *(f"{number}. {fact}" for number, fact in enumerate(canon, 1)),
+        ]
+
+    print(*_in_memory(run), sep="\n")
+
+
+@app.command()
+def export(
+    name: Name,
+    output: Annotated[
+        Path | None, typer.Option(help="A file to write, or a folder to put NAME.txt in.")
+    ] = None,
+) -> None:
+    """Write a persona as text that `persona import` reads back. By default, to stdout."""
+    from bot import importing
+
+    async def run(stores: "Stores") -> tuple[str, bytes]:
+        return await importing.export(stores, await _named(stores, name))
+
+    filename, contents = _in_memory(run)
+    if output is None:
+        print(contents.decode(), end="")
+    else:
+        (output / filename if output.is_dir() else output).write_bytes(contents)
+
+
+async def _named(stores: "Stores", name: str) -> "Persona":
+    if persona := await stores.personas.named(name):
+        return persona
+    raise OperatorError(f"There is no persona named {name}. See `incharacter persona list`.")
+
+
+def _in_memory(work: Callable[["Stores"], Awaitable[Result]]) -> Result:
+    """Does `work` in one transaction."""
+    from bot.startup import open_memory
+
+    async def run() -> Result:
+        async with open_memory(read_settings()) as database, database.transaction() as stores:
+            return await work(stores)
+
+    use_utf8()
+    return asyncio.run(run())

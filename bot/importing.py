@@ -1,0 +1,132 @@
+"""Files into stored personas and back, for Telegram and the command line alike."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+from bot.personas import Imported, PersonaError, PersonaSheet, read_personas, write_persona
+from bot.personas.sheet import SheetBuilder
+from bot.translation import gettext as _
+from memory.stores import Stores
+from memory.stores.personas import Sheet, handle
+from memory.tables.personas import Persona
+
+_SHOWN = 40
+"""How many lines of each list a report shows."""
+_NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]|^\.')
+
+
+@dataclass
+class Arrival:
+    """What an import did to one persona."""
+
+    persona: Persona
+    is_new: bool = False
+    added: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """Canon that admins added, and that the file lacks."""
+
+
+def checked_name(name: str) -> str:
+    """`name` as it would be stored, or a `PersonaError`."""
+    return SheetBuilder(name).build().name
+
+
+def read_file(filename: str, data: bytes, name: str | None = None) -> Imported:
+    """`name` stands in for the one that the file gives its only persona."""
+    imported = read_personas(filename, data)
+    if not name:
+        return imported
+    if len(imported.sheets) > 1:
+        raise PersonaError(
+            _("The file holds {count:,} personas: one name won't do.").format(
+                count=len(imported.sheets)
+            )
+        )
+    return replace(imported, sheets=[replace(imported.sheets[0], name=checked_name(name))])
+
+
+async def store(stores: Stores, sheets: Sequence[PersonaSheet]) -> list[Arrival]:
+    """Creates the personas that are new, and applies to the rest what their sheets change."""
+    listed = [*await stores.personas.listing(), *await stores.personas.listing(archived=True)]
+    known = {persona.handle: persona for persona, _size in listed}
+    plain = [cast(Sheet, vars(sheet)) for sheet in sheets]
+    created = await stores.personas.create([s for s in plain if handle(s["name"]) not in known])
+    arrivals = [Arrival(p, is_new=True, added=_lines(p.imported)) for p in created]
+    for sheet in plain:
+        if persona := known.get(handle(sheet["name"])):
+            same = persona.imported == sheet
+            arrivals.append(Arrival(persona) if same else await _update(stores, persona, sheet))
+    return arrivals
+
+
+async def export(stores: Stores, persona: Persona) -> tuple[str, bytes]:
+    """The name and contents of a file that reads back as this persona."""
+    text = write_persona(PersonaSheet(**await stores.personas.sheet(persona)))
+    return _NOT_IN_FILE_NAMES.sub("_", persona.name) + ".txt", text.encode()
+
+
+def report(
+    arrivals: Sequence[Arrival], left_out: Sequence[str], _: Callable[[str], str] = str
+) -> str:
+    """What came of an import, in the language that `_` translates into."""
+    changed = [arrival for arrival in arrivals if arrival.is_new or arrival.added + arrival.removed]
+    lists: dict[str, Sequence[str]]
+    if len(arrivals) > 1:
+        new = [arrival.persona.name for arrival in changed if arrival.is_new]
+        updated = [arrival.persona.name for arrival in changed if not arrival.is_new]
+        head = _("Personas imported: {new}. Updated: {updated}. Unchanged: {same}.").format(
+            new=len(new), updated=len(updated), same=len(arrivals) - len(changed)
+        )
+        lists = {_("Added:"): new, _("Updated:"): updated}
+    else:
+        [only] = arrivals
+        if only.is_new:
+            head = _("Imported {name}. Facts: {count}.")
+        elif changed:
+            head = _("Updated {name}.")
+        else:
+            head = _("{name} is already here, and the file adds nothing.")
+        head = head.format(name=only.persona.name, count=len(only.added))
+        lists = {
+            _("Added:"): only.added,
+            _("Removed:"): only.removed,
+            _("Not in the file, but kept, since an admin added it:"): only.kept,
+        }
+    lists[_("Still archived:")] = [a.persona.name for a in arrivals if a.persona.archived_at]
+    lists[_("Left out:")] = left_out
+    paragraphs = [head]
+    for heading, lines in lists.items():
+        more = [_("…and {count} more").format(count=len(lines) - _SHOWN)] * (len(lines) > _SHOWN)
+        if lines:
+            paragraphs.append("\n".join([heading, *lines[:_SHOWN], *more]))
+    return "\n\n".join(paragraphs)
+
+
+async def _update(stores: Stores, persona: Persona, sheet: Sheet) -> Arrival:
+    before = _all_lines(await stores.personas.sheet(persona))
+    await stores.personas.save(sheet)
+    result = await stores.personas.sheet(persona)
+    after = _all_lines(result)
+    return Arrival(
+        persona,
+        added=_without(after, before),
+        removed=_without(before, after),
+        kept=_without(_lines(result), _lines(sheet)),
+    )
+
+
+def _lines(sheet: Mapping[str, Any]) -> list[str]:
+    return [*(f"{key}: {value}" for key, value in sheet["profile"].items()), *sheet["facts"]]
+
+
+def _all_lines(sheet: Mapping[str, Any]) -> list[str]:
+    fields = [f"{name}: {sheet[name]}" for name in ("language", "greeting") if sheet[name]]
+    return fields + _lines(sheet)
+
+
+def _without(lines: Sequence[str], others: Sequence[str]) -> list[str]:
+    excluded = set(others)
+    return [line for line in lines if line not in excluded]

@@ -1,0 +1,43 @@
+"""Admins' commands for personas, canon and access. Each has a typed form beside its buttons."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from aiogram import Router
+from aiogram.types import TelegramObject
+
+from bot.personas import PersonaError
+from bot.telegram.handlers.admin import (
+    access,
+    arguments,
+    canon,
+    casting,
+    catalogue,
+    disputes,
+    files,
+    personas,
+    review,
+    stats,
+)
+from bot.telegram.pages import acknowledge
+
+
+def router() -> Router:
+    router = Router(name="admin")
+    router.message.middleware(_explain)
+    router.callback_query.middleware(acknowledge)
+    parts = (personas, catalogue, casting, canon, disputes, review, files, stats, access, arguments)
+    router.include_routers(*(part.router() for part in parts))
+    return router
+
+
+async def _explain(
+    handler: Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]],
+    message: TelegramObject,
+    data: dict[str, Any],
+) -> None:
+    """Handlers read all that was typed before they change anything, so there's nothing to undo."""
+    try:
+        await handler(message, data)
+    except PersonaError as error:
+        await data["answer"](str(error))

@@ -1,0 +1,106 @@
+"""The list of personas, and each one's card of buttons."""
+
+from aiogram import F, Router
+from aiogram.filters import CommandObject
+from aiogram.filters.callback_data import CallbackData
+from aiogram.types import CallbackQuery, InlineKeyboardButton, Message
+from aiogram.utils.i18n import gettext as _
+
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command
+from bot.telegram.handlers.admin.arguments import Action, OnPersona, pressed_persona
+from bot.telegram.pages import Page, Row, button, keyboard, show
+from bot.turns import Seat
+from memory.stores import Stores
+from memory.tables.personas import Persona
+
+
+class Catalogue(CallbackData, prefix="personas"):
+    page: int
+    archived: bool = False
+
+
+def router() -> Router:
+    router = Router(name="catalogue")
+    router.message.register(show_all, command("personas"))
+    router.callback_query.register(show_page, Catalogue.filter())
+    router.callback_query.register(show_card, OnPersona.filter(F.action == "open"), pressed_persona)
+    return router
+
+
+async def show_all(
+    message: Message, command: CommandObject, answer: Answer, stores: Stores, seat: Seat
+) -> None:
+    """The whole list, however many messages it takes."""
+    archived = (command.args or "").strip().lower() == "archived"
+    listing = await stores.personas.listing(archived=archived)
+    lines = [_line(persona, size, seat) for persona, size in listing]
+    if not archived and (shelved := await stores.personas.listing(archived=True)):
+        lines.append(_("Archived: {count}. /personas archived").format(count=len(shelved)))
+    browse = button(_("Open one…"), Catalogue(page=0, archived=archived))
+    await answer(
+        "\n".join(lines) or _("No persona is archived."),
+        buttons=keyboard([[browse] * bool(listing)]),
+    )
+
+
+async def show_page(
+    press: CallbackQuery, callback_data: Catalogue, answer: Answer, stores: Stores
+) -> None:
+    listing = await stores.personas.listing(archived=callback_data.archived)
+    page = Page(callback_data.page, len(listing))
+    rows = [
+        [button(persona.name, OnPersona(action="open", persona_id=persona.id))]
+        for persona, _size in page.of(listing)
+    ]
+    rows.append(page.arrows(lambda to: Catalogue(page=to, archived=callback_data.archived)))
+    text = _("Personas, page {page} of {last}").format(page=page.number, last=page.last)
+    if callback_data.page:
+        await show(press, answer, text, rows)
+    else:  # Pressed under the whole list, which stays.
+        await answer(text, buttons=keyboard(rows))
+
+
+async def show_card(
+    event: Message | CallbackQuery, persona: Persona, answer: Answer, stores: Stores
+) -> None:
+    text = _(
+        "{summary}\nGreeting: {greeting}\n\n"
+        "To edit:\n"
+        "/editpersona {name} greeting TEXT\n"
+        "/editpersona {name} language CODE\n"
+        "/addfact {name} TEXT\n"
+        "/addfact {name} KEY: VALUE\n"
+        "/renamepersona {name} NEW NAME\n"
+        "/copypersona {name} NEW NAME"
+    )
+    summary = _line(persona, len(await stores.personas.canon(persona)))
+    text = text.format(summary=summary, greeting=persona.greeting or "—", name=persona.name)
+    await answer(text, buttons=keyboard(actions(persona)))
+
+
+def actions(persona: Persona) -> list[Row]:
+    def to(action: Action, label: str) -> InlineKeyboardButton:
+        return button(label, OnPersona(action=action, persona_id=persona.id, page=0))
+
+    contents = [to("facts", _("Facts")), to("export", _("Export"))]
+    if persona.archived_at:
+        return [contents, [to("unarchive", _("Unarchive"))]]
+    if persona.choosable:
+        choice = to("withdraw", _("Make unchoosable"))
+    else:
+        choice = to("offer", _("Make choosable"))
+    return [
+        [to("here", _("Play here")), to("default", _("Make default"))],
+        contents,
+        [choice, to("archive", _("Archive"))],
+    ]
+
+
+def _line(persona: Persona, size: int, seat: Seat | None = None) -> str:
+    notes = [persona.language, _("facts: {count}").format(count=size)]
+    notes += [_("default")] if persona.is_default else []
+    notes += [_("choosable")] if persona.choosable else []
+    notes += [_("archived")] if persona.archived_at else []
+    notes += [_("plays here")] if seat and persona.id == seat.persona.id else []
+    return f"{persona.name} ({', '.join(notes)})"

@@ -1,0 +1,113 @@
+"""A new fact beside the canon that it contradicts, and the admin's decision."""
+
+from aiogram import Router
+from aiogram.filters import CommandObject
+from aiogram.filters.callback_data import CallbackData
+from aiogram.types import CallbackQuery, Message
+from aiogram.utils.i18n import gettext as _
+
+from agent.dialogue import Fact
+from bot.canon import Canon, Change, Decision
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command
+from bot.telegram.handlers.admin.arguments import first_word, number, usage
+from bot.telegram.pages import RowId, button, keyboard
+from bot.turns import Seat
+from memory.stores import Stores
+from memory.tables.facts import Proposal
+from memory.tables.personas import Persona
+
+_SHOWN_AT_ONCE = 10
+
+
+class Decide(CallbackData, prefix="decide"):
+    proposal_id: RowId
+    decision: Decision
+
+
+def router() -> Router:
+    router = Router(name="disputes")
+    router.message.register(typed, command("decide"))
+    router.callback_query.register(decide, Decide.filter())
+    return router
+
+
+async def tell(answer: Answer, stores: Stores, persona: Persona, change: Change) -> None:
+    """What went into canon, what left it, and what waits for a decision."""
+    lists = {_("Added to {name}:"): change.added, _("In place of:"): change.removed}
+    if not change.added:
+        lists = {_("Removed from {name}:"): change.removed}
+    paragraphs = [
+        "\n".join([heading.format(name=persona.name), *map(str, facts)])
+        for heading, facts in lists.items()
+        if facts
+    ]
+    if paragraphs:
+        await answer("\n\n".join(paragraphs))
+    elif not change.held:
+        await answer(_("That adds nothing to what {name} knows.").format(name=persona.name))
+    for proposal in change.held:
+        await _ask(answer, stores, proposal)
+
+
+async def typed(
+    message: Message, command: CommandObject, answer: Answer, stores: Stores, seat: Seat
+) -> None:
+    which, rest = first_word(command.args)
+    if not which:
+        waiting = await stores.reviews.proposals(seat.chat if seat.in_group else None)
+        for proposal in waiting[-_SHOWN_AT_ONCE:]:
+            await _ask(answer, stores, proposal)
+        if not waiting:
+            await answer(_("No contradiction waits for a decision."))
+    elif (proposal_id := number(which)) and rest.lower() in list(Decision):
+        asked = Decide(proposal_id=proposal_id, decision=Decision(rest.lower()))
+        await decide(message, asked, answer, stores, seat)
+    else:
+        await answer(usage(command))
+
+
+async def decide(
+    event: Message | CallbackQuery,
+    callback_data: Decide,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+) -> None:
+    within = seat.chat if seat.in_group else None
+    if (proposal := await stores.reviews.take_proposal(callback_data.proposal_id, within)) is None:
+        await answer(_("That is no longer open. /decide shows what is."))
+        return
+    persona = await stores.personas.get(proposal.persona_id)
+    change = await Canon(stores, persona).decide(proposal, callback_data.decision)
+    if callback_data.decision is Decision.OLD:
+        await answer(_("{name}'s canon stays as it was.").format(name=persona.name))
+    else:
+        await tell(answer, stores, persona, change)
+
+
+async def _ask(answer: Answer, stores: Stores, proposal: Proposal) -> None:
+    persona = await stores.personas.get(proposal.persona_id)
+    old = [str(f) for f in await stores.personas.canon(persona) if f.id in proposal.against]
+    text = _(
+        "This contradicts {name}'s canon, so I haven't added it yet.\n\n"
+        "New: {new}\nOld: {old}\n\n"
+        "/decide {id} new — replace the old\n"
+        "/decide {id} old — drop the new\n"
+        "/decide {id} both — they don't conflict"
+    ).format(
+        name=persona.name,
+        new=Fact(proposal.text, key=proposal.key),
+        old="\n".join(old) or "—",
+        id=proposal.id,
+    )
+    labels = {
+        Decision.NEW: _("Use the new"),
+        Decision.OLD: _("Keep the old"),
+        Decision.BOTH: _("Keep both"),
+    }
+    row = [
+        button(label, Decide(proposal_id=proposal.id, decision=decision))
+        for decision, label in labels.items()
+    ]
+    await answer(text, buttons=keyboard([row]))

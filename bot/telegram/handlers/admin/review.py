@@ -1,0 +1,140 @@
+"""Going through improvised facts. In a group, only those that arose there are shown."""
+
+from enum import StrEnum
+
+from aiogram import Router
+from aiogram.filters import CommandObject
+from aiogram.filters.callback_data import CallbackData
+from aiogram.types import CallbackQuery, Message
+from aiogram.utils.i18n import gettext as _
+
+from agent.dialogue import Fact
+from bot.canon import Canon
+from bot.telegram.answers import Answer
+from bot.telegram.commands import command
+from bot.telegram.handlers.admin.arguments import first_word, number
+from bot.telegram.handlers.admin.canon import facts_in
+from bot.telegram.handlers.admin.disputes import tell
+from bot.telegram.pages import Page, RowId, button, show
+from bot.turns import Seat, TurnService
+from memory.database import Database
+from memory.stores import Stores
+from memory.tables.facts import Retirement
+
+_PAGE = 5
+
+
+class Ruling(StrEnum):
+    PROMOTE = "promote"
+    KEEP = "keep"
+    DROP = "drop"
+
+
+class Review(CallbackData, prefix="review"):
+    page: int = 1
+    ruling: Ruling | None = None
+    fact_id: RowId = 0
+
+
+def router() -> Router:
+    router = Router(name="review")
+    router.message.register(typed, command("review"))
+    router.callback_query.register(review, Review.filter())
+    return router
+
+
+async def typed(
+    message: Message,
+    command: CommandObject,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    database: Database,
+    turns: TurnService,
+) -> None:
+    word, rest = first_word(command.args)
+    which, wording = first_word(rest)
+    fact_id = number(which)
+    if word in list(Ruling) and fact_id and (word == Ruling.PROMOTE or not wording):
+        asked = Review(ruling=Ruling(word), fact_id=fact_id)
+        await _rule(asked, answer, stores, seat, database, turns, wording)
+    elif not word or number(word):
+        await _show_page(message, number(word) or 1, answer, stores, seat)
+    else:
+        await answer(_typed_forms())
+
+
+async def review(
+    press: CallbackQuery,
+    callback_data: Review,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    database: Database,
+    turns: TurnService,
+) -> None:
+    if callback_data.ruling:
+        await _rule(callback_data, answer, stores, seat, database, turns)
+    await _show_page(press, callback_data.page, answer, stores, seat)
+
+
+async def _rule(
+    asked: Review,
+    answer: Answer,
+    stores: Stores,
+    seat: Seat,
+    database: Database,
+    turns: TurnService,
+    wording: str = "",
+) -> None:
+    found = await stores.reviews.improvised(asked.fact_id, seat.chat if seat.in_group else None)
+    if found is None:
+        await answer(_("There is no such improvised fact now. /review shows those that wait."))
+        return
+    fact, persona = found
+    if asked.ruling is Ruling.PROMOTE:
+        facts = facts_in(persona, wording) or [Fact(fact.text, key=fact.key)]
+        change = await Canon(stores, persona).offer(facts, database, turns.agent, source=fact)
+        await tell(answer, stores, persona, change)
+    elif asked.ruling is Ruling.DROP:
+        await stores.facts.retire([fact.id], Retirement.REMOVED)
+        await answer(_("Dropped: {fact}").format(fact=fact))
+    else:
+        await stores.reviews.let_stand(fact.id)
+        await answer(_("Kept, in its own conversation only: {fact}").format(fact=fact))
+
+
+async def _show_page(
+    event: Message | CallbackQuery, wanted: int, answer: Answer, stores: Stores, seat: Seat
+) -> None:
+    within = seat.chat if seat.in_group else None
+    page = Page(wanted, await stores.reviews.count(within), _PAGE)
+    if not page.total:
+        await show(event, answer, _("No improvised fact waits for review here."))
+        return
+    facts = await stores.reviews.unseen(within, page.offset, page.size)
+    labels = {Ruling.PROMOTE: _("Promote"), Ruling.KEEP: _("Keep"), Ruling.DROP: _("Drop")}
+    rows = [
+        [
+            button(f"{label} {fact.id}", Review(page=page.number, ruling=ruling, fact_id=fact.id))
+            for ruling, label in labels.items()
+        ]
+        for fact, _persona in facts
+    ]
+    heading = _("Improvised facts to review: {count}. Page {page} of {last}.")
+    paragraphs = [
+        heading.format(count=page.total, page=page.number, last=page.last),
+        "\n".join(f"{fact.id}. {persona.name}: {fact}" for fact, persona in facts),
+        _typed_forms(),
+    ]
+    rows.append(page.arrows(lambda to: Review(page=to)))
+    await show(event, answer, "\n\n".join(paragraphs), rows)
+
+
+def _typed_forms() -> str:
+    return _(
+        "/review promote NUMBER [NEW WORDING] — into canon, which every chat sees\n"
+        "/review keep NUMBER — leave it in its own conversation\n"
+        "/review drop NUMBER — forget it\n"
+        "/review PAGE — show that page"
+    )
