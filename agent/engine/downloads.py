@@ -1,5 +1,6 @@
 """Loading base models quietly, and from the network only when they aren't on disk."""
 
+import logging
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import huggingface_hub as hub
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from httpx2 import TransportError
+from huggingface_hub.errors import RemoteEntryNotFoundError, RepositoryNotFoundError
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from agent.protocols import ModelError
@@ -35,9 +37,9 @@ def with_base(base: str, build: Callable[[], T]) -> T:
     """Runs `build`, which loads the model named `base` through transformers."""
     import transformers  # Takes seconds, and a warm start does without it.
 
-    transformers.logging.set_verbosity(transformers.logging.ERROR)
+    transformers.logging.set_verbosity(logging.ERROR)
     transformers.logging.disable_progress_bar()
-    hub.logging.set_verbosity(hub.logging.ERROR)
+    hub.logging.set_verbosity(logging.ERROR)
     enable_progress_bars()
     with explained(base), warnings.catch_warnings(action="ignore"):
         try:
@@ -65,4 +67,12 @@ def _size(base: str) -> str:
         size = hub.get_hf_file_metadata(hub.hf_hub_url(base, "model.safetensors")).size
     except RemoteEntryNotFoundError:  # Its weights are in several files.
         return ""
+    except TransportError as error:
+        raise ModelError(
+            f"{base} must be downloaded once, but the hub is out of reach: {error}"
+        ) from error
+    except RepositoryNotFoundError as error:
+        raise ModelError(
+            f"{base} is no folder, nor a public model on Hugging Face: check it, or set HF_TOKEN"
+        ) from error
     return f" ({size / 1e6:,.0f} MB)" if size else ""

@@ -2,7 +2,9 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from transformers import AutoTokenizer
@@ -31,6 +33,13 @@ sys.addaudithook(refuse)
 loading.load_generator(loading.Sources(sys.argv[1])).claims("I keep bees.")
 assert "transformers" not in sys.modules
 """
+
+
+class EmptyHub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.send_response(401)
+        self.send_header("X-Error-Code", "RepoNotFound")
+        self.end_headers()
 
 
 @pytest.fixture(autouse=True)
@@ -99,6 +108,19 @@ def test_asking_for_torch_converts_nothing(tmp_path, conversions):
     generator = load_generator(Sources(tiny.generator(tmp_path).folder, torch=True))
     assert isinstance(generator.completer, TorchCompleter)
     assert not conversions
+
+
+def test_an_unknown_model_and_an_absent_hub_are_explained(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
+        Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        template = f"http://127.0.0.1:{hub.server_port}/{{repo_id}}/{{revision}}/{{filename}}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        with pytest.raises(ModelError, match="no folder, nor a public model"):
+            load_generator(Sources("nobody/nothing"))
+        hub.shutdown()
+    with pytest.raises(ModelError, match="out of reach"):
+        load_generator(Sources("nobody/nothing"))
 
 
 def test_a_missing_folder_is_named(tmp_path):
