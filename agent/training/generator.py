@@ -25,8 +25,10 @@ _TOPIC_CLAIMS = 2500
 _FIRST_PERSON = re.compile(r"\b(i|my|me|mine|we|our)\b", re.IGNORECASE)
 
 
-def train_generator(run: Run, corpus: Sequence[Dialogue], language: str | None = None) -> Trained:
-    """Trains on `corpus` and on the written text in its language."""
+def train_generator(
+    run: Run, corpus: Sequence[Dialogue], language: str | None = None, longest: int = 512
+) -> Trained:
+    """Trains on `corpus` and the written text in its language, `longest` tokens at a time."""
     language = language or language_of(" ".join(u.text for d in corpus[:50] for u in d.utterances))
     tokenizer = AutoTokenizer.from_pretrained(run.base)
     settings = {
@@ -40,7 +42,9 @@ def train_generator(run: Run, corpus: Sequence[Dialogue], language: str | None =
     lessons = Lessons(Sequences.of(trained), corpus, language, Random(run.seed))
     batches = over_epochs(
         run.epochs,
-        lambda: like_length(lessons.epoch(), lambda e: len(e.ids), run.batch, lessons.random),
+        lambda: like_length(
+            lessons.epoch(longest), lambda e: len(e.ids), run.batch, lessons.random
+        ),
     )
     model = marker_model(trained)
     fit(run, "generator", model, batches, lambda batch: losses(model, batch).mean())
@@ -62,7 +66,7 @@ class Lessons:
         everyone = (*self._written, *self._corpus)
         self._pool = [f for d in everyone for u in d.utterances for f in u.facts if len(f) < 80]
 
-    def epoch(self) -> list[Example]:
+    def epoch(self, longest: int) -> list[Example]:
         random = self.random
         written = [scene for d in self._written for scene in from_dialogue(d, random)]
         written += from_topics(_TOPIC_SCENES, self._language, random)
@@ -74,7 +78,15 @@ class Lessons:
             for scene in from_dialogue(dialogue, random)
             if random.random() < self._worth(scene)
         ]
-        return [*(self._example(*scene) for scene in scenes), *self._claims()]
+        examples = [*(self._fitted(*scene, longest) for scene in scenes), *self._claims()]
+        return [example for example in examples if len(example.ids) <= longest]
+
+    def _fitted(self, scene: Scene, claims_known: bool, longest: int) -> Example:
+        """The scene's example, with its oldest exchanges left out until it fits."""
+        example = self._example(scene, claims_known)
+        if len(example.ids) <= longest or len(scene.lines) < 3:
+            return example
+        return self._fitted(replace(scene, lines=scene.lines[2:]), claims_known, longest)
 
     def _worth(self, scene: Scene) -> float:
         """The chance of keeping a corpus's reply.

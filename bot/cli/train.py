@@ -42,6 +42,7 @@ def generator(
     output: Output,
     base: Base = "HuggingFaceTB/SmolLM2-360M-Instruct",
     language: Annotated[str | None, typer.Option(help="By default, the corpus's.")] = None,
+    longest: Annotated[int, typer.Option(min=16, help="Tokens in one example, at most.")] = 512,
     rank: Rank = 12,
     epochs: Epochs = 4,
     batch: Batch = 64,
@@ -58,7 +59,7 @@ def generator(
     _refuse_to_overwrite(output, resume)
     run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 8e-4), seed, minutes, resume)
     corpus = rows(read_dialogues, data, "train*")
-    train_generator(run, corpus, language)
+    train_generator(run, corpus, language, longest)
     print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
 
 
