@@ -16,7 +16,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 """Scripts in which a name runs into the words around it."""
-_LETTER = r"[^\W\d_\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
+_LETTER = "(?-i:[A-Za-zÀ-ÖØ-öø-ɏΑ-ԯ])"
+"""Latin, Greek or Cyrillic. A class of all letters takes milliseconds to compile, for each chat."""
 _PARTICLES = frozenset({"the", "of", "and", "in", "on", "to", "is", "не", "на", "из"})
 """In "Ann the Baker", these name nobody."""
 _RUSSIAN = re.compile(r"([а-яё]{2,}?)(?:[иыо]й|ая|[аяйьо])?")
@@ -29,16 +30,20 @@ class Names:
     """Calling it gives a text without these people's names, and without anyone's handle."""
 
     def __init__(self, people: Iterable[Person]) -> None:
-        patterns: set[str] = set()
+        spellings: set[str] = set()
+        # The placeholder is matched too, so that it stays whole for someone called "Handle".
+        patterns = [r"(\[handle\])"]
         for person in people:
             for name in {*person.names, *person.former_names}:
                 # The handle @night_owl doesn't make "night" a name.
-                patterns.update(map(_pattern, [name[1:]] if name[0] == "@" else _spellings(name)))
+                spellings.update([name[1:]] if name[0] == "@" else _spellings(name))
             if len(str(person.id)) >= _SHORTEST_ID:
-                patterns.add(rf"(?<!\d){person.id}(?!\d)")
-        longest_first = sorted(patterns, key=lambda pattern: (-len(pattern), pattern))
-        # A placeholder is matched too, so that it stays whole for someone called "Name".
-        self._known = re.compile("|".join([r"(\[handle\])", *longest_first]), re.IGNORECASE)
+                patterns.append(rf"(?<!\d){person.id}(?!\d)")
+        longest_first = sorted(spellings, key=lambda it: (-len(it), it))
+        patterns += [re.escape(it) for it in longest_first if _UNSPACED.search(it)]
+        if spaced := [_inflected(it) for it in longest_first if not _UNSPACED.search(it)]:
+            patterns.append(f"(?<!{_LETTER})(?:{'|'.join(spaced)})(?!{_LETTER})")
+        self._known = re.compile("|".join(patterns), re.IGNORECASE)
 
     def __call__(self, text: str) -> str:
         text = _ANY_HANDLE.sub(HANDLE, unicodedata.normalize("NFC", text))
@@ -57,11 +62,8 @@ def _spellings(name: str) -> set[str]:
     return {it for it in spellings if len(it) > 1 and any(map(str.isalpha, it))}
 
 
-def _pattern(spelling: str) -> str:
-    if _UNSPACED.search(spelling):
-        return re.escape(spelling)
+def _inflected(spelling: str) -> str:
+    """A Russian name has an ending for each case, and its ё is often typed as е."""
     if russian := _RUSSIAN.fullmatch(spelling.lower()):
-        body = re.sub("[её]", "[её]", russian[1]) + _CASES
-    else:
-        body = re.escape(spelling)
-    return f"(?<!{_LETTER}){body}(?!{_LETTER})"
+        return re.sub("[её]", "[её]", russian[1]) + _CASES
+    return re.escape(spelling)

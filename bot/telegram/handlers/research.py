@@ -64,7 +64,9 @@ def _request(typed: str) -> Request:
     first, *rest = _FILTER.split(typed)
     given: defaultdict[str, list[str]] = defaultdict(list, format=first.split())
     for name, value in zip(rest[::2], rest[1::2], strict=True):
-        given[name.lower()].append(value.strip().strip('"“”«»'))
+        if not (value := value.strip().strip('"“”«»')):
+            raise ValueError(name)
+        given[name.lower()].append(value)
 
     def chosen(name: str) -> list[str]:
         return " ".join(given[name]).lower().replace(",", " ").split()
