@@ -6,23 +6,10 @@ from bot.personas import limits
 from bot.personas.prose import CardProse
 from bot.personas.sheet import Imported, PersonaError, SheetBuilder, excerpt, tidy, tidy_key
 from bot.personas.trees import Tree, flatten
+from bot.translation import gettext as _
 
 _DESCRIPTIONS = ("description", "char persona")
 _GREETINGS = ("first mes", "char greeting")
-_UNUSED = {
-    "scenario": "scenario",
-    "world scenario": "scenario",
-    "mes example": "example dialogue",
-    "example dialogue": "example dialogue",
-    "system prompt": "system prompt",
-    "post history instructions": "post-history instructions",
-    "alternate greetings": "alternate greetings",
-    "group only greetings": "group greetings",
-    "creator notes": "creator's notes",
-    "tags": "tags",
-    "assets": "assets",
-    "extensions": "extensions",
-}
 _CARD_FIELDS = {*_DESCRIPTIONS, *_GREETINGS, "personality", "character book", "mes example"}
 _METADATA = re.compile(
     r"(char )?name|nickname|spec.*|creat.*|modification date|character version|avatar|chat|fav"
@@ -45,7 +32,11 @@ def read_card(default_name: str, card: dict[str, Tree]) -> Imported:
     description = "\n".join(_passages(fields.get(key, "")) for key in _DESCRIPTIONS)
     personality = _passages(fields.get("personality", ""))
     if sum(map(len, [description, personality, *lore])) > limits.MAX_CARD_PROSE:
-        raise PersonaError(f"The card's text is longer than {limits.MAX_CARD_PROSE:,} characters.")
+        raise PersonaError(
+            _("The card's text is longer than {limit:,} characters.").format(
+                limit=limits.MAX_CARD_PROSE
+            )
+        )
 
     builder.build()  # Refuses an overlong name before patterns are made of it.
     if stated_name:
@@ -60,16 +51,40 @@ def read_card(default_name: str, card: dict[str, Tree]) -> Imported:
 
     greeting = prose.spoken(_first(fields, *_GREETINGS, "greeting")[: limits.MAX_CARD_PROSE])
     if len(greeting) > limits.MAX_GREETING_LENGTH:
-        left_out.append(f"The greeting, longer than {limits.MAX_GREETING_LENGTH:,} characters")
+        left_out.append(
+            _("The greeting, longer than {limit:,} characters").format(
+                limit=limits.MAX_GREETING_LENGTH
+            )
+        )
     else:
         builder.set_greeting(greeting)
     builder.set_language(_first(fields, "language"))
-    for key, value in fields.items():
-        if key in _UNUSED:
-            left_out += [f"The card's {_UNUSED[key]}"] if flatten(value).strip() else []
-        elif key not in {*_CARD_FIELDS, "greeting", "language"} and not _METADATA.fullmatch(key):
-            left_out += [f"The card's field {excerpt(key)}"] if flatten(value).strip() else []
+    unused = _unused_fields()
+    read = {*_CARD_FIELDS, "greeting", "language"} - unused.keys()
+    for key in [key for key, value in fields.items() if key not in read and flatten(value).strip()]:
+        if key in unused:
+            left_out.append(_("The card's {part}").format(part=unused[key]))
+        elif not _METADATA.fullmatch(key):
+            left_out.append(_("The card's field {text}").format(text=excerpt(key)))
     return Imported([builder.build()], left_out)
+
+
+def _unused_fields() -> dict[str, str]:
+    """What a report calls each."""
+    return {
+        "scenario": _("scenario"),
+        "world scenario": _("scenario"),
+        "mes example": _("example dialogue"),
+        "example dialogue": _("example dialogue"),
+        "system prompt": _("system prompt"),
+        "post history instructions": _("post-history instructions"),
+        "alternate greetings": _("alternate greetings"),
+        "group only greetings": _("group greetings"),
+        "creator notes": _("creator's notes"),
+        "tags": _("tags"),
+        "assets": _("assets"),
+        "extensions": _("extensions"),
+    }
 
 
 def _fields(card: dict[str, Tree]) -> dict[str, Tree]:
@@ -96,7 +111,7 @@ def _lorebook(book: Tree) -> tuple[list[str], list[str]]:
         if not isinstance(entry, dict) or not (content := flatten(entry.get("content", ""))):
             continue
         if entry.get("enabled") == "false" or entry.get("disable") == "true":
-            left_out.append(f"The disabled lorebook entry {excerpt(content)}")
+            left_out.append(_("The disabled lorebook entry {text}").format(text=excerpt(content)))
         else:
             lore.append(content)
     return lore, left_out

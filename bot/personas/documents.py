@@ -12,6 +12,7 @@ from bot.personas.sheet import (
 )
 from bot.personas.text import add_line, split_lines
 from bot.personas.trees import Tree, flatten
+from bot.translation import gettext as _
 
 
 def read_document(name: str, tree: Tree) -> Imported:
@@ -31,13 +32,15 @@ def read_document(name: str, tree: Tree) -> Imported:
 def _personas(name: str, tree: Tree) -> list[tuple[str, dict[str, Tree]]]:
     """Each persona's mapping, with the name that it takes if it states none."""
     if isinstance(tree, str):
-        raise PersonaError("Expected a persona with a name and a list of facts, not a lone value.")
+        raise PersonaError(
+            _("Expected a persona with a name and a list of facts, not a lone value.")
+        )
     if isinstance(tree, list):
         items = [item for item in tree if item]
         mappings = [item for item in items if isinstance(item, dict)]
         if len(mappings) < len(items) or not any(map(_is_persona, mappings)):
             if any(isinstance(item, dict) and len(item) > 1 for item in items):
-                raise PersonaError("Each persona in a list needs a name or facts of its own.")
+                raise PersonaError(_("Each persona in a list needs a name or facts of its own."))
             return [(name, {"facts": tree})]
         if len(mappings) == 1:
             return [(name, mappings[0])]

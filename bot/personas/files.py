@@ -11,8 +11,8 @@ from bot.personas.sheet import Imported, PersonaError, excerpt
 from bot.personas.tables import read_table
 from bot.personas.text import read_text
 from bot.personas.trees import load_json, load_yaml
+from bot.translation import gettext as _
 
-_FORMATS = "text, YAML, JSON, CSV, TSV or a PNG character card"
 _OTHER_FORMATS = (b"PK\3\4", b"%PDF", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"\xd0\xcf", b"{\\rtf")
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 """What a persona copied from a chat or a web page comes wrapped in."""
@@ -26,11 +26,16 @@ def read_personas(filename: str, data: bytes) -> Imported:
     if data.startswith(png.SIGNATURE):
         data, suffix = png.embedded_card(data), ".json"
     elif suffix == ".png" or data.startswith(_OTHER_FORMATS):
-        raise PersonaError(f"This kind of file can't be read. Save it as {_FORMATS}.")
+        raise PersonaError(
+            _(
+                "This kind of file can't be read. "
+                "Save it as text, YAML, JSON, CSV, TSV or a PNG character card."
+            )
+        )
     _check_size(data, limits.MAX_TEXT_BYTES)
     text = _CODE_FENCE.sub("", _decode(data))
     if not text.strip():
-        raise PersonaError("The file is empty.")
+        raise PersonaError(_("The file is empty."))
     if suffix in (".yaml", ".yml"):
         imported = read_document(name, load_yaml(text))
     elif suffix == ".json" or re.match(r'\s*(\[\s*)?\{\s*"', text):
@@ -44,7 +49,9 @@ def read_personas(filename: str, data: bytes) -> Imported:
 
 def _check_size(data: bytes, limit: int) -> None:
     if len(data) > limit:
-        raise PersonaError(f"The file is larger than {limit // limits.MEGABYTE} MB.")
+        raise PersonaError(
+            _("The file is larger than {limit} MB.").format(limit=limit // limits.MEGABYTE)
+        )
 
 
 def _decode(data: bytes) -> str:
@@ -52,7 +59,7 @@ def _decode(data: bytes) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         raise PersonaError(
-            "The file's encoding is not UTF-8. Save it again as UTF-8 (in Excel, “CSV UTF-8”)."
+            _("The file's encoding is not UTF-8. Save it again as UTF-8 (in Excel, “CSV UTF-8”).")
         ) from None
 
 
@@ -62,10 +69,14 @@ def _checked(imported: Imported) -> Imported:
         if sheet.facts or sheet.profile or sheet.greeting:
             sheets.append(sheet)
         else:
-            left_out.append(f"{excerpt(sheet.name)}, which has no facts")
+            left_out.append(_("{name}, which has no facts").format(name=excerpt(sheet.name)))
     if not sheets:
-        raise PersonaError("The file holds no facts.")
+        raise PersonaError(_("The file holds no facts."))
     name, count = Counter(sheet.name.casefold() for sheet in sheets).most_common(1)[0]
     if count > 1:
-        raise PersonaError(f"The file has {count} personas named {excerpt(name)}. Rename one.")
+        raise PersonaError(
+            _("The file has {count} personas named {name}. Rename one.").format(
+                count=count, name=excerpt(name)
+            )
+        )
     return Imported(sheets, left_out)

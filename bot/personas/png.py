@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from bot.personas import limits
 from bot.personas.sheet import PersonaError
+from bot.translation import gettext as _
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _KEYWORDS = (b"ccv3", b"chara")
@@ -18,7 +19,7 @@ def embedded_card(png: bytes) -> bytes:
     """The card's JSON, from before or after the image data."""
     found = {}
     for kind, body in _text_chunks(png):
-        keyword, _, rest = body.partition(b"\0")
+        keyword, _nul, rest = body.partition(b"\0")
         found[keyword.lower()] = (kind, rest)
     for keyword in _KEYWORDS:
         if keyword in found:
@@ -27,15 +28,15 @@ def embedded_card(png: bytes) -> bytes:
             except PersonaError:
                 raise
             except (ValueError, zlib.error):
-                raise PersonaError("The character card in this picture is damaged.") from None
+                raise PersonaError(_("The character card in this picture is damaged.")) from None
     raise PersonaError(
-        "This picture holds no character card. Send the original PNG as a file, not as a photo."
+        _("This picture holds no character card. Send the original PNG as a file, not as a photo.")
     )
 
 
 def _text_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
     position = len(SIGNATURE)
-    for _ in range(limits.MAX_ITEMS):
+    for _chunk in range(limits.MAX_ITEMS):
         if position + 8 > len(png):
             return
         length, kind = struct.unpack_from(">I4s", png, position)
@@ -43,11 +44,13 @@ def _text_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
         if kind == b"IEND":
             return
         if start + length > len(png):
-            raise PersonaError("The PNG file is cut short.")
+            raise PersonaError(_("The PNG file is cut short."))
         if kind in (b"tEXt", b"zTXt", b"iTXt"):
             yield kind, png[start : start + length]
         position = start + length + 4
-    raise PersonaError(f"The PNG file has more than {limits.MAX_ITEMS:,} chunks.")
+    raise PersonaError(
+        _("The PNG file has more than {limit:,} chunks.").format(limit=limits.MAX_ITEMS)
+    )
 
 
 def _chunk_text(kind: bytes, body: bytes) -> bytes:
@@ -61,5 +64,7 @@ def _chunk_text(kind: bytes, body: bytes) -> bytes:
         body = zlib.decompressobj().decompress(body, _MAX_BASE64_BYTES + 1)
     if len(body) > _MAX_BASE64_BYTES:
         megabytes = limits.MAX_TEXT_BYTES // limits.MEGABYTE
-        raise PersonaError(f"The card in this picture is larger than {megabytes} MB.")
+        raise PersonaError(
+            _("The card in this picture is larger than {limit} MB.").format(limit=megabytes)
+        )
     return body

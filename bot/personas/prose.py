@@ -7,6 +7,7 @@ from bot.personas.first_person import FirstPerson
 from bot.personas.placeholders import CHARACTER, USER, mark_placeholders
 from bot.personas.sheet import SheetBuilder, excerpt, tidy, tidy_key
 from bot.personas.text import split_entry, split_lines, without_bullet
+from bot.translation import gettext as _
 
 _TRAITS = "personality|mind|traits|personality traits|persona|character|характер|личность"
 _TEMPLATES = {
@@ -72,7 +73,7 @@ class CardProse:
         bracketed = line.startswith(("[", "{")) or line.endswith(("]", "}"))
         line = line.strip("[]{} ")
         if bracketed and _ABOUT_THE_PLAY.match(line):
-            self._leave_out("instruction", line)
+            self._leave_out(_("The instruction {text}"), line)
             return
         calls = list(_CALL.finditer(line))
         if calls and not re.search(r"\w", _CALL.sub("", line)) and not self._is_lore:
@@ -106,7 +107,7 @@ class CardProse:
             return
         template = next((text for keys, text in _TEMPLATES.items() if re.fullmatch(keys, key)), "")
         if _ABOUT_THE_PLAY.search(key):
-            self._leave_out("instruction", f"{key}: {value}")
+            self._leave_out(_("The instruction {text}"), f"{key}: {value}")
         elif self._voice.has_subject(value) or _ABOUT_THE_PLAY.search(value):
             self._add_prose(value)
         elif value.startswith('"') and any(map(self._voice.has_subject, items)):
@@ -127,11 +128,11 @@ class CardProse:
         facts: list[str] = []
         for sentence in _SENTENCE_END.split(text):
             if _ABOUT_THE_PLAY.search(sentence):
-                self._leave_out("instruction", sentence)
+                self._leave_out(_("The instruction {text}"), sentence)
             elif len(sentence) > limits.MAX_FACT_LENGTH:
-                self._leave_out("overlong sentence", sentence)
+                self._leave_out(_("The overlong sentence {text}"), sentence)
             elif "{{" in sentence:
-                self._leave_out("macro in", sentence)
+                self._leave_out(_("The macro in {text}"), sentence)
             elif re.search(rf"[\w{CHARACTER}]", sentence):
                 fact = self._voice.retell(sentence).replace(CHARACTER, self._name)
                 # "She lives in Oslo" means nothing apart from the sentence that says who she is.
@@ -144,13 +145,13 @@ class CardProse:
     def _add_fact(self, fact: str) -> None:
         fact = fact.replace(CHARACTER, self._name).replace(USER, "you")
         if len(fact) > limits.MAX_FACT_LENGTH:
-            self._leave_out("overlong sentence", fact)
+            self._leave_out(_("The overlong sentence {text}"), fact)
         else:
             self._builder.add_fact(fact)
 
-    def _leave_out(self, what: str, text: str) -> None:
+    def _leave_out(self, note: str, text: str) -> None:
         as_written = text.replace(CHARACTER, self._name).replace(USER, "{{user}}")
-        self.left_out.append(f"The {what} {excerpt(as_written)}")
+        self.left_out.append(note.format(text=excerpt(as_written)))
 
 
 def _items(value: str) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cache
 from babel import Locale
 
 from bot.personas import limits
+from bot.translation import gettext as _
 
 
 class PersonaError(ValueError):
@@ -65,7 +66,9 @@ def excerpt(text: str) -> str:
 
 def check_persona_count(count: int) -> None:
     if count > limits.MAX_PERSONAS:
-        raise PersonaError(f"The file has more than {limits.MAX_PERSONAS:,} personas.")
+        raise PersonaError(
+            _("The file has more than {limit:,} personas.").format(limit=limits.MAX_PERSONAS)
+        )
 
 
 def language_code(language: str) -> str | None:
@@ -120,21 +123,31 @@ class SheetBuilder:
         greeting = "\n".join(map(tidy, greeting.splitlines())).strip()
         if len(greeting) > limits.MAX_GREETING_LENGTH:
             raise PersonaError(
-                f"The greeting is longer than {limits.MAX_GREETING_LENGTH:,} characters."
+                _("The greeting is longer than {limit:,} characters.").format(
+                    limit=limits.MAX_GREETING_LENGTH
+                )
             )
         if greeting and self._greeting not in ("", greeting):
-            raise PersonaError(f"{excerpt(self.name)} has two greetings. Keep one.")
+            raise PersonaError(
+                _("{name} has two greetings. Keep one.").format(name=excerpt(self.name))
+            )
         self._greeting = greeting or self._greeting
 
     def build(self) -> PersonaSheet:
         if not self.name:
-            raise PersonaError("The persona has no name.")
+            raise PersonaError(_("The persona has no name."))
         if len(self.name) > limits.MAX_NAME_LENGTH:
             raise PersonaError(
-                f"The name {excerpt(self.name)} is longer than {limits.MAX_NAME_LENGTH} characters."
+                _("The name {name} is longer than {limit} characters.").format(
+                    name=excerpt(self.name), limit=limits.MAX_NAME_LENGTH
+                )
             )
         if len(self._facts) + len(self._profile) > limits.MAX_FACTS:
-            raise PersonaError(f"{excerpt(self.name)} has more than {limits.MAX_FACTS:,} facts.")
+            raise PersonaError(
+                _("{name} has more than {limit:,} facts.").format(
+                    name=excerpt(self.name), limit=limits.MAX_FACTS
+                )
+            )
         profile = {key: ", ".join(values.values()) for key, values in self._profile.items()}
         for key, value in profile.items():
             self._within_limit(f"{key}: {value}")
@@ -148,8 +161,10 @@ class SheetBuilder:
     def _within_limit(fact: str) -> str:
         if len(fact) > limits.MAX_FACT_LENGTH:
             raise PersonaError(
-                f"The fact {excerpt(fact)} is longer than {limits.MAX_FACT_LENGTH:,} characters. "
-                "Split it into short sentences, one a line."
+                _(
+                    "The fact {text} is longer than {limit:,} characters. "
+                    "Split it into short sentences, one a line."
+                ).format(text=excerpt(fact), limit=limits.MAX_FACT_LENGTH)
             )
         return fact
 

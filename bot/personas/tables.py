@@ -17,10 +17,10 @@ from bot.personas.sheet import (
     tidy_key,
 )
 from bot.personas.text import add_line, read_text, split_lines
+from bot.translation import gettext as _
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 30
-_TOO_MANY_CELLS = f"The table has more than {limits.MAX_ITEMS:,} cells."
 _PAIR_COLUMNS = {
     **dict.fromkeys(("key", "field", "attribute", "ключ", "поле"), "key"),
     **dict.fromkeys(("value", "значение"), "value"),
@@ -34,15 +34,17 @@ Row = list[str]
 def read_table(name: str, text: str) -> Imported:
     # Counted roughly first, so that millions of empty cells are never built.
     if sum(map(text.count, _DELIMITERS + "\r\n")) > 5 * limits.MAX_ITEMS:
-        raise PersonaError(_TOO_MANY_CELLS)
+        raise _too_many_cells()
     delimiter, start = _find_header(text)
     rows = _rows(text, delimiter)
     if sum(map(len, rows)) > limits.MAX_ITEMS:
-        raise PersonaError(_TOO_MANY_CELLS)
+        raise _too_many_cells()
     if start is None:
         return _without_header(name, text, rows)
     titles = [tidy(" ".join(row)) for row in rows[:start] if row]
-    left_out = [f"The row {excerpt(title)} above the header" for title in titles]
+    left_out = [
+        _("The row {text} above the header").format(text=excerpt(title)) for title in titles
+    ]
     header = [tidy_key(cell) for cell in rows[start]]
     columns = [_column(cell) for cell in header]
     if len(header) == 2 and not columns[1] and _is_list_of_pairs(rows[start:]):
@@ -59,8 +61,10 @@ def read_table(name: str, text: str) -> Imported:
             row = [f"{delimiter} ".join(row)]
         if len(row) > len(header):
             raise PersonaError(
-                f"Row {number} has {len(row)} cells but the header has {len(header)}. "
-                f"Put quotes around a cell that holds {delimiter!r}."
+                _(
+                    "Row {number} has {cells} cells but the header has {columns}. "
+                    "Put quotes around a cell that holds {delimiter!r}."
+                ).format(number=number, cells=len(row), columns=len(header), delimiter=delimiter)
             )
         if numbered:
             name_in_row = f"{name}-{len(builders) + 1}"
@@ -86,7 +90,9 @@ def _rows(text: str, delimiter: str, limit: int | None = None) -> list[Row]:
         rows = list(islice(reader, limit))
     except csv.Error as error:
         raise PersonaError(
-            f"The table can't be read at line {reader.line_num}: {error}. Check its quotes."
+            _("The table can't be read at line {line}: {error}. Check its quotes.").format(
+                line=reader.line_num, error=error
+            )
         ) from None
     for row in rows:
         while row and not row[-1].strip():
@@ -123,7 +129,10 @@ def _without_header(name: str, text: str, rows: list[Row]) -> Imported:
     unquoted = re.sub(r'"[^"]*"', "", text)
     if re.search(r"[,;\t|](?<!\d,)[^\s,;|]|\d,[^\s\d,]", unquoted):
         raise PersonaError(
-            "The table has no header. Its first row must name the columns, such as name and fact."
+            _(
+                "The table has no header. "
+                "Its first row must name the columns, such as name and fact."
+            )
         )
     lines = [row[0] if len(row) == 1 else ", ".join(row) for row in rows]
     return read_text(name, "\n".join(lines))
@@ -152,3 +161,9 @@ def _add_row(builder: SheetBuilder, header: list[str], columns: list[str], row: 
                     add_line(builder, line)
             case "" if heading not in _ROW_NUMBERS and (heading or not cell.isdigit()):
                 builder.add_entry(heading, cell)
+
+
+def _too_many_cells() -> PersonaError:
+    return PersonaError(
+        _("The table has more than {limit:,} cells.").format(limit=limits.MAX_ITEMS)
+    )

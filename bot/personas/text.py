@@ -13,6 +13,7 @@ from bot.personas.sheet import (
     field_named,
     tidy,
 )
+from bot.translation import gettext as _
 
 _BULLET = re.compile(r"^(?:[-*+–—] |-(?=[^\W\d])|[•◦▪‣·●]|\(?\d{1,5}[.)](?: |(?=[^\W\d]))) ?")
 _ENTRY = re.compile(r"\**([^\W\d_][\w/-]*(?: [\w/-]+){0,3})\** ?[:：](?:\*\*)? ?(?!//|\))(.*)")
@@ -40,11 +41,11 @@ def read_text(name: str, text: str) -> Imported:
             label = item.rstrip(": ")
             following = without_bullet(lines[index + 1]) if index + 1 < len(lines) else ""
             if not (field_named(label) or _is_list_item(following)):
-                left_out.append(f"The heading {excerpt(line)}")
+                left_out.append(_("The heading {text}").format(text=excerpt(line)))
         elif _DECORATION.fullmatch(line) or (index == 0 and _is_title(lines, builder.name)):
             label = ""
             if re.search(r"\w", line):
-                left_out.append(f"The heading {excerpt(line)}")
+                left_out.append(_("The heading {text}").format(text=excerpt(line)))
         elif field_named(label) in ("greeting", "language", "name"):
             add_line(builder, f"{label}: {item}")
             label = ""
@@ -58,7 +59,9 @@ def read_text(name: str, text: str) -> Imported:
 
 def split_lines(text: str) -> list[str]:
     if max(text.count("\n"), text.count("\r")) > limits.MAX_ITEMS:
-        raise PersonaError(f"The text has more than {limits.MAX_ITEMS:,} lines.")
+        raise PersonaError(
+            _("The text has more than {limit:,} lines.").format(limit=limits.MAX_ITEMS)
+        )
     return text.splitlines()
 
 

@@ -11,16 +11,12 @@ import yaml
 
 from bot.personas import limits
 from bot.personas.sheet import PersonaError
+from bot.translation import gettext as _
 
 Tree: TypeAlias = "str | list[Tree] | dict[str, Tree]"
 """A null is the empty string."""
 
 _YAML_NULLS = ("~", "null", "Null", "NULL")
-_TOO_DEEP = f"The file is nested more than {limits.MAX_DEPTH} levels deep."
-_TOO_LARGE = (
-    f"The file expands to more than {limits.MAX_ITEMS:,} values "
-    f"or {limits.MAX_TEXT_BYTES // limits.MEGABYTE} MB."
-)
 
 
 def load_json(text: str) -> Tree:
@@ -29,9 +25,9 @@ def load_json(text: str) -> Tree:
             text, strict=False, parse_int=str, parse_float=str, object_pairs_hook=tuple
         )
     except json.JSONDecodeError as error:
-        raise PersonaError(f"This is not valid JSON: {error}.") from None
+        raise PersonaError(_("This is not valid JSON: {error}.").format(error=error)) from None
     except RecursionError:
-        raise PersonaError(_TOO_DEEP) from None
+        raise _too_deep() from None
     return _Walk().tree(loaded)
 
 
@@ -42,9 +38,11 @@ def load_yaml(text: str) -> Tree:
         documents = list(yaml.compose_all(text, yaml.CBaseLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", "it holds a control character")
-        raise PersonaError(f"This is not valid YAML{where}: {problem}.") from None
+        where = _(" at line {line}").format(line=mark.line + 1) if mark else ""
+        problem = getattr(error, "problem", _("it holds a control character"))
+        raise PersonaError(
+            _("This is not valid YAML{where}: {problem}.").format(where=where, problem=problem)
+        ) from None
     return _Walk().tree(documents[0] if len(documents) == 1 else documents)
 
 
@@ -55,9 +53,9 @@ def _check_yaml_shape(text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > limits.MAX_DEPTH:
-            raise PersonaError(_TOO_DEEP)
+            raise _too_deep()
         if count > 2 * limits.MAX_ITEMS:
-            raise PersonaError(_TOO_LARGE)
+            raise _too_large()
 
 
 class _Walk:
@@ -70,9 +68,9 @@ class _Walk:
     def tree(self, node: object, depth: int = 0) -> Tree:
         self._values += 1
         if depth > limits.MAX_DEPTH:
-            raise PersonaError(_TOO_DEEP)
+            raise _too_deep()
         if self._values > limits.MAX_ITEMS or self._characters > limits.MAX_TEXT_BYTES:
-            raise PersonaError(_TOO_LARGE)
+            raise _too_large()
         match node:
             case yaml.MappingNode(value=pairs) | (tuple() as pairs):
                 return self._mapping(pairs, depth + 1)
@@ -102,3 +100,15 @@ def flatten(tree: Tree) -> str:
     if isinstance(tree, list):
         return ", ".join(filter(None, map(flatten, tree)))
     return ", ".join(f"{key}: {text}" for key, value in tree.items() if (text := flatten(value)))
+
+
+def _too_deep() -> PersonaError:
+    return PersonaError(
+        _("The file is nested more than {limit} levels deep.").format(limit=limits.MAX_DEPTH)
+    )
+
+
+def _too_large() -> PersonaError:
+    text = _("The file expands to more than {values:,} values or {megabytes} MB.")
+    megabytes = limits.MAX_TEXT_BYTES // limits.MEGABYTE
+    return PersonaError(text.format(values=limits.MAX_ITEMS, megabytes=megabytes))

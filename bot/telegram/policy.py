@@ -9,9 +9,9 @@ from bot.settings import Settings
 
 def privacy_policy(settings: Settings) -> str:
     stored = _(
-        "What is stored: your Telegram id, name and username; your messages to me and my replies; "
-        "facts drawn from them, with their vectors; how each reply came about; and your ratings. "
-        "In a group I store only what is addressed to me."
+        "What is stored: your Telegram id, name and username, former ones too; your messages to "
+        "me and my replies; facts drawn from them, with their vectors; how each reply came about; "
+        "and your ratings. In a group I store only what is addressed to me."
     )
     readers = _(
         "Who can read it: whoever runs this bot's server, and Telegram, which carries it. The "
@@ -33,7 +33,12 @@ def privacy_policy(settings: Settings) -> str:
 
 
 def _kept_for(settings: Settings) -> str:
-    return _("How long: until you erase it.")
+    if settings.retention_days is None:
+        return _("How long: until you erase it.")
+    return _(
+        "How long: messages are deleted after {days:g} days, and what you've told me once we "
+        "haven't talked for that long. The rest stays until you erase it."
+    ).format(days=settings.retention_days)
 
 
 def _model(settings: Settings) -> str:

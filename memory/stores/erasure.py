@@ -108,7 +108,7 @@ def _without(facts: Sequence[StoredFact], turn: Exchange) -> dict[str, Any]:
         for fact in trace["added"]
         if fact["text"] not in its_own
     ]
-    if any(it["id"] in ids and it["kind"] == FactKind.IMPROVISED for it in trace["used"]):
+    if any(it["id"] in ids and it["kind"] != FactKind.USER for it in trace["used"]):
         trace = trace | {"used_erased": True}  # The reply may repeat it, which an export must know.
     return trace | {"used": used, "added": added, "rejected": [] if touched else trace["rejected"]}
 

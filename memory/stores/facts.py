@@ -32,6 +32,13 @@ class Facts(Store):
     async def retire(self, fact_ids: Collection[int], reason: Retirement) -> None:
         await self._retire(_among(fact_ids), reason)
 
+    async def promote(self, source_id: int, canon: Sequence[StoredFact]) -> None:
+        """`canon` takes an improvised fact's place, and is erased with whoever drew that out."""
+        source = await self._session.get_one(StoredFact, source_id)
+        for fact in canon:
+            fact.speaker_id = source.speaker_id
+        await self.retire([source_id], Retirement.PROMOTED)
+
     async def take_back(self, turn: Exchange) -> None:
         """Retires the facts that a turn added, and restores those that it retired."""
         await self._retire(col(StoredFact.turn_id) == turn.id, Retirement.TAKEN_BACK)

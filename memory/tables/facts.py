@@ -56,7 +56,7 @@ class StoredFact(Embedded, table=True):
     persona_id: int | None = reference("persona", default=None)
     conversation_id: int | None = reference("conversation", default=None, index=True)
     speaker_id: int | None = reference("person", default=None, index=True)
-    """Whom a user fact is about, or whose message drew out an improvised one."""
+    """Whom a user fact is about, or whose message drew out an improvised or promoted one."""
     turn_id: int | None = reference("turn", "SET NULL", default=None, index=True)
     """The source turn. A fact outlives it when old turns are cleared."""
     checked_version: int = 0

@@ -58,10 +58,12 @@ async def test_a_long_memory_arrives_whole(bot, telegram, sql):
     assert goats == [str(number) for number in range(1, 71)]
 
 
-async def test_the_policy_says_whether_a_remote_model_sees_messages(bot):
+async def test_the_policy_tells_of_a_remote_model_and_of_retention(bot):
     assert "No remote model" in await bot.ask(ANN, "/privacy")
     bot.settings.generator_url = "https://user:secret@models.example/v1?key=secret"
+    bot.settings.retention_days = 30
     policy = await bot.ask(ANN, "/privacy")
+    assert "after 30 days" in policy
     assert "remote model at models.example." in policy
     assert "secret" not in policy
 
@@ -178,3 +180,21 @@ async def test_what_is_sent_after_forgetme_is_still_answered(bot, telegram, sql)
     await settled(sql)
     assert await sql("SELECT message FROM turn") == ["A fresh start"]
     assert await tables_holding(sql, MARKER) == set()
+
+
+async def test_a_promoted_fact_is_erased_from_canon_its_copies_and_its_versions(bot, sql):
+    bot.script += [PET, "A secret."]
+    await bot.ask(ANN, "Pick a name")
+    [fact_id] = await sql("SELECT id FROM fact WHERE kind = 'improvised'")
+    canon = await bot.ask(ADMIN, "/facts Mara")
+    await bot.ask(ADMIN, f"/review promote {fact_id}")
+    await bot.ask(ADMIN, "/copypersona Mara Twin")
+    await bot.ask(BOB, ASK)
+    assert PET.written in bot.shown
+    assert MARKER in await bot.ask(ADMIN, "/facts Twin")
+    assert MARKER in str(json.loads(await data_of(bot, ANN))["facts_promoted_to_canon"])
+    assert "snapshot" in await tables_holding(sql, MARKER)
+    await bot.ask(ANN, "/forgetme confirm")
+    assert await tables_holding(sql, MARKER) == set()
+    assert await bot.ask(ADMIN, "/facts Mara") == canon
+    assert await sql("SELECT reply FROM turn") == ["A secret."]
