@@ -91,12 +91,12 @@ def _placed(row: Mapping[str, Any], facts: Sequence[str]) -> Placed | None:
     thread = (row[name] for name in ("conversation", "speaker", "persona_version", "withdrawn"))
     disliked = float(row["rating"] or 0) < 0
     exchange = Exchange(as_text(row["message"]), as_text(row["reply"]), disliked, tuple(facts))
-    return Placed(tuple(map(str, thread)), int(row["position"]), exchange)
+    return Placed(tuple(map(str, thread)), int(float(row["position"])), exchange)
 
 
 def _check_version(row: Mapping[str, Any]) -> None:
     version = row.get("schema_version", SCHEMA_VERSION)
-    if str(version).strip() != str(SCHEMA_VERSION):
+    if str(version).strip().removesuffix(".0") != str(SCHEMA_VERSION):
         raise ValueError(f"the schema's version is {version}, and only {SCHEMA_VERSION} is known")
 
 

@@ -23,7 +23,7 @@ WRITTEN = Path(__file__).parent / "written"
 Row = TypeVar("Row")
 Record = TypeVar("Record")
 
-_LONGEST_CELL = 2**25
+_LONGEST_CELL = 2**23
 """Characters: one cell can hold a whole dialogue, or a persona."""
 _HEADER_WITHIN = 10
 """Lines: a title or notes may come first."""

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -170,8 +170,7 @@ class Research(Store):
 
     async def sheet(self, persona_id: int, version: int) -> Sheet:
         snapshot = await self._session.get_one(Snapshot, (persona_id, version))
-        sheet: Any = snapshot.sheet
-        return Sheet(**sheet)
+        return cast(Sheet, snapshot.sheet)
 
     async def enrol(self, conversation_id: int, arms: Sequence[str]) -> str:
         """Which of `arms` a conversation is in. A new one joins the smallest, by lot in a tie."""

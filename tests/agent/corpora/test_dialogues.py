@@ -102,7 +102,7 @@ def test_every_dialogue_that_ships_has_a_reply():
         ((toloka() | {"persons": ["Я пою.", "Я сплю."]},), "line 1: expected a list of texts"),
         ((HEADER, "", "a\tb\tno spans"), 'line 3: the "dialogue" column holds no message'),
         ((HEADER, "a\tb"), "line 2: missing or unknown 'dialogue'"),
-        ((HEADER, 'a\tb\t"' + "x" * 200_000), "line 2: field larger than"),
+        ((HEADER, 'a\tb\t"' + "x" * 2**24), "line 2: field larger than"),
         ((*PARLAI, "3 hello"), "line 6: no tab between"),
         ((*PARLAI, "hello\thi"), "line 6: the line doesn't open with its number"),
         (("U: Hi", "X: Hello"), "line 2: missing or unknown 'X:'"),

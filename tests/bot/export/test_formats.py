@@ -121,3 +121,11 @@ def test_a_large_export_is_compressed_and_then_cut_between_lines(monkeypatch, co
     texts = [(gzip.decompress(it) if ".gz" in name else it).decode() for name, it in files.items()]
     assert all(text.startswith(layout.header) for text in texts)
     assert "".join(text.removeprefix(layout.header) for text in texts) == "".join(lines)
+
+
+async def test_a_dialogue_of_long_messages_reads_back_in_pieces_of_fifty(stage, desk, read_back):
+    ann = await desk.seat(ANN)
+    for number in range(51):
+        await stage.say(ann, f"{number} " + "<" * 1000, f"Reply {number}")
+    for format_ in Format:
+        assert [len(it.utterances) for it in await read_back(format_)] == [100, 2], format_
