@@ -6,9 +6,10 @@ Unlike a `pg_dump`, it restores into any version of Postgres and needs no progra
 import json
 import os
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -33,23 +34,9 @@ Counts = dict[str, int]
 
 
 async def back_up(database: Database, path: Path) -> Counts:
-    """The database at one moment, while chats go on. The file is its owner's alone to read."""
-    if path.is_dir() or (path.exists() and path.stat().st_size):
-        raise DatabaseError(f"{path} is there already. Name a new file.")
-    if not path.parent.is_dir():
-        raise DatabaseError(f"There is no folder {path.parent}.")
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-        try:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                counts = await _dump(database, archive)
-            file.flush()
-            os.fsync(file.fileno())
-            Path(file.name).replace(path)
-        except OSError as error:
-            raise DatabaseError(f"Can't write {path}: {error.strerror}.") from None
-        finally:
-            Path(file.name).unlink(missing_ok=True)
-    return counts
+    """The database at one moment, while chats go on."""
+    with _new_archive(path) as archive:
+        return await _dump(database, archive)
 
 
 async def restore(database: Database, path: Path, *, replace: bool = False) -> Counts:
@@ -75,6 +62,25 @@ async def restore(database: Database, path: Path, *, replace: bool = False) -> C
         cause = type(getattr(error, "orig", error)).__name__
         raise DatabaseError(f"Can't restore {path} ({cause}). Nothing was changed.") from None
     return counts
+
+
+@contextmanager
+def _new_archive(path: Path) -> Iterator[ZipFile]:
+    """It appears only once whole, and is its owner's alone to read."""
+    if path.is_dir() or (path.exists() and path.stat().st_size):
+        raise DatabaseError(f"{path} is there already. Name a new file.")
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+            partial = Path(folder, path.name)
+            partial.touch(0o600)
+            with partial.open("wb") as file:
+                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                    yield archive
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+    except OSError as error:
+        raise DatabaseError(f"Can't write {path}: {error.strerror}.") from None
 
 
 async def _dump(database: Database, archive: ZipFile) -> Counts:

@@ -27,6 +27,7 @@ class Rig:
     def __init__(
         self, folder: Path, telegram: LoopbackTelegram, generator_seconds: float, **settings: object
     ) -> None:
+        folder = folder.resolve()
         self.telegram = telegram
         self.mishaps = folder / "mishaps"
         self.mishaps.mkdir()
@@ -95,7 +96,7 @@ async def running(
 ) -> AsyncIterator[Rig]:
     with TemporaryDirectory(prefix="incharacter-bench-") as folder:
         async with telegram:
-            rig = Rig(Path(folder).resolve(), telegram, generator_seconds, **settings)
+            rig = Rig(Path(folder), telegram, generator_seconds, **settings)
             try:
                 for _ in range(workers):
                     await rig.start_worker()

@@ -50,6 +50,24 @@ async def bot(telegram, database):
     await running.stop()
 
 
+@pytest.fixture
+async def start(telegram, database, monkeypatch):
+    """`start(queue_limit=3)` gives a running bot with those settings."""
+    started = []
+
+    def start(**settings):
+        with monkeypatch.context() as patch:
+            for name, value in settings.items():
+                patch.setenv(f"INCHARACTER_{name.upper()}", str(value))
+            started.append(RunningBot(telegram, database))
+        started[-1].start()
+        return started[-1]
+
+    yield start
+    for running in started:
+        await running.stop()
+
+
 async def until(condition, seconds=15):
     async with asyncio.timeout(seconds):
         while not condition():

@@ -73,10 +73,12 @@ async def test_two_workers_answer_each_message_once_and_in_order(bot, telegram, 
         for user in users:
             telegram.write(user, f"n{number}")
     for user in users:
-        replies = [(await telegram.read(user))["text"] for _ in range(5)]
-        assert replies == [f"You said: n{number}" for number in range(5)]
+        answered = []
+        while len(answered) < 5:  # One reply may answer several.
+            answered += (await telegram.read(user))["text"].removeprefix("You said: ").split()
+        assert answered == [f"n{number}" for number in range(5)]
     await second.stop()
-    assert await sql("SELECT count(*) FROM turn") == [30]
+    assert len(" ".join(await sql("SELECT message FROM turn")).split()) == 30
 
 
 async def test_stopping_finishes_the_turn_in_flight(bot, telegram):
