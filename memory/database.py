@@ -96,7 +96,9 @@ def is_outage(error: BaseException) -> bool:
     """Whether the database is away or out of room, so that the same work may succeed later."""
     if isinstance(error, DBAPIError):
         state = getattr(error.orig, "sqlstate", None) or ""
-        return error.connection_invalidated or state[:2] in ("08", "53", "57")
+        # The driver loses track of the protocol when the server dies in mid-answer.
+        cut_off = isinstance(getattr(error.orig, "__cause__", None), asyncpg.InternalClientError)
+        return error.connection_invalidated or cut_off or state[:2] in ("08", "53", "57")
     return isinstance(error, DatabaseError)
 
 
