@@ -54,5 +54,5 @@ async def settled(sql):
 
 async def tables_holding(sql, text):
     tables = await sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    scan = 'SELECT 1 FROM "{}" AS whole WHERE whole::text ILIKE $1 LIMIT 1'
-    return {table for table in tables if await sql(scan.format(table), f"%{text}%")}
+    scans = [f"SELECT '{name}' FROM {name} AS whole WHERE whole::text ILIKE $1" for name in tables]
+    return set(await sql(" UNION ".join(scans), f"%{text}%"))
