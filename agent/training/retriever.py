@@ -18,7 +18,7 @@ from agent.retrieval.queries import SCALE, fact_query, reply_query
 from agent.retrieval.towers import Tower
 from agent.text import sentences, words
 from agent.trained import Trained
-from agent.training.loop import Run, fit, over_epochs
+from agent.training.loop import Run, fit, like_length, over_epochs
 from agent.training.pairs import written_pairs
 from agent.training.scenes import Scene, from_dialogue, from_topics, with_lead_in, written_dialogues
 from agent.training.spelling import casual
@@ -55,9 +55,8 @@ def train_retriever(
     def epoch() -> list[tuple[Search, list[Match]]]:
         batches = []
         for search, matches in _matches(corpus, written, random):
-            random.shuffle(matches)
-            starts = range(0, len(matches), run.batch)
-            batches += [(search, matches[i : i + run.batch]) for i in starts]
+            alike = like_length(matches, lambda match: len(match.query), run.batch, random)
+            batches += [(search, batch) for batch in alike]
         return random.sample(batches, len(batches))
 
     def loss(batch: tuple[Search, list[Match]]) -> torch.Tensor:
