@@ -32,7 +32,7 @@ class People(Store):
 
     async def conversations(self, person_id: int) -> Sequence[tuple[Conversation, Chat, Persona]]:
         """Those that hold a turn or a fact of theirs."""
-        theirs = union(
+        theirs: Any = union(
             select(Exchange.conversation_id).where(Exchange.speaker_id == person_id),
             select(StoredFact.conversation_id).where(StoredFact.speaker_id == person_id),
         )
@@ -53,8 +53,8 @@ class People(Store):
 
     async def waiting(self, person_id: int) -> Sequence[dict[str, Any]]:
         """Their updates that wait for a turn."""
-        query = select(Incoming.payload).filter_by(person_id=person_id, quick=False)
-        return (await self._session.exec(query.order_by(col(Incoming.id)))).all()
+        query = select(Incoming).filter_by(person_id=person_id, quick=False)
+        return [row.payload for row in await self._session.exec(query.order_by(col(Incoming.id)))]
 
     async def erase(self, person_id: int, asked_in: Incoming | None = None) -> None:
         """Deletes a person, their private chats, their turns, the facts from them and their mail.

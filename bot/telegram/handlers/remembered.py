@@ -103,4 +103,5 @@ async def _show(facts: Sequence[StoredFact], answer: Answer) -> None:
         buttons = InlineKeyboardBuilder()
         for fact in page:
             buttons.button(text=f"🗑 {fact.id}", callback_data=Delete(fact_id=fact.id))
-        await answer("\n\n".join(parts), buttons=buttons.adjust(_BUTTONS_IN_A_ROW).as_markup())
+        buttons.adjust(_BUTTONS_IN_A_ROW)
+        await answer("\n\n".join(parts), buttons=buttons.as_markup())

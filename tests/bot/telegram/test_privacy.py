@@ -174,6 +174,9 @@ def quoted(text):
 
 async def test_what_is_sent_after_forgetme_is_still_answered(bot, telegram, sql):
     async with during_a_turn(bot, ANN, CAT):
+        assert json.loads(await data_of(bot, ANN))["waiting_for_an_answer"] == [
+            {"chat": ANN, "text": CAT}
+        ]
         telegram.write(ANN, "/forgetme confirm")
         telegram.write(ANN, "A fresh start")
         assert "Done" in (await telegram.read(ANN))["text"]
