@@ -1,7 +1,7 @@
 """Files into stored personas and back, for Telegram and the command line alike."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -68,10 +68,7 @@ async def export(stores: Stores, persona: Persona) -> tuple[str, bytes]:
     return _NOT_IN_FILE_NAMES.sub("_", persona.name) + ".txt", text.encode()
 
 
-def report(
-    arrivals: Sequence[Arrival], left_out: Sequence[str], _: Callable[[str], str] = str
-) -> str:
-    """What came of an import, in the language that `_` translates into."""
+def report(arrivals: Sequence[Arrival], left_out: Sequence[str]) -> str:
     changed = [arrival for arrival in arrivals if arrival.is_new or arrival.added + arrival.removed]
     lists: dict[str, Sequence[str]]
     if len(arrivals) > 1:

@@ -7,7 +7,7 @@ from typing import Any
 
 from aiogram import BaseMiddleware, Bot
 from aiogram.exceptions import AiogramError
-from aiogram.methods import DeleteMyCommands, SetMyCommands
+from aiogram.methods import DeleteMyCommands, SetMyCommands, TelegramMethod
 from aiogram.types import BotCommand, BotCommandScopeChat, TelegramObject
 from aiogram.utils.i18n import I18n
 
@@ -76,7 +76,7 @@ class Menus(BaseMiddleware):
             calls.append(SetMyCommands(commands=commands, scope=scope, language_code=language))
         return calls
 
-    async def _try(self, call: SetMyCommands | DeleteMyCommands) -> bool:
+    async def _try(self, call: TelegramMethod[bool]) -> bool:
         try:
             return await self._bot(call, request_timeout=_PATIENCE)
         except AiogramError as error:

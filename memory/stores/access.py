@@ -18,7 +18,7 @@ class Standings(Store):
     async def of(self, telegram_ids: Collection[int]) -> dict[int, Standing]:
         query = select(Access.telegram_id, Access.standing)
         found = await self._session.exec(query.where(col(Access.telegram_id).in_(telegram_ids)))
-        return dict(found.all())
+        return {holder: Standing(standing) for holder, standing in found}
 
     async def set(self, telegram_id: int, standing: Standing) -> None:
         await self._session.exec(

@@ -57,7 +57,7 @@ class Reviews(Store):
         return proposal
 
 
-def _improvised(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
+def _improvised(within: Chat | None) -> Select[StoredFact, Persona]:
     query = (
         select(StoredFact, Persona)
         .join(Conversation, col(Conversation.id) == StoredFact.conversation_id)
@@ -67,7 +67,7 @@ def _improvised(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
     return query.where(Conversation.chat_id == within.id) if within else query
 
 
-def _unseen(within: Chat | None) -> Select[tuple[StoredFact, Persona]]:
+def _unseen(within: Chat | None) -> Select[StoredFact, Persona]:
     return _improvised(within).where(col(StoredFact.reviewed_at).is_(None))
 
 

@@ -67,7 +67,7 @@ async def receive(
     arrivals = await importing.store(stores, imported.sheets)
     first = arrivals[0].persona
     await answer(
-        importing.report(arrivals, imported.left_out, _) + language_advice(first, turns),
+        importing.report(arrivals, imported.left_out) + language_advice(first, turns),
         buttons=keyboard(actions(first)) if len(arrivals) == 1 else None,
     )
 

@@ -157,7 +157,8 @@ async def _mentions(stores: Stores, persona: Persona, former: str) -> str:
     """A paragraph with the lines that would have the persona give its former name."""
     canon = await stores.personas.canon(persona)
     lines = [persona.greeting, *(f"{number}. {fact}" for number, fact in enumerate(canon, 1))]
-    mention = re.compile(rf"(?<!\w){re.escape(former)}(?!\w)")
-    stale = [line for line in lines if mention.search(line) and persona.name not in line]
+    # "Ivy" is no former name where it opens the new one, "Ivy Lane".
+    longer = rf"(?!{re.escape(persona.name)})" if persona.name.startswith(former) else ""
+    stale = list(filter(re.compile(rf"(?<!\w){longer}{re.escape(former)}(?!\w)").search, lines))
     heading = _("These still say “{old}”. /editfact and /editpersona change them:")
     return "\n\n" + "\n".join([heading.format(old=former), *stale]) if stale else ""
