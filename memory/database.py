@@ -7,8 +7,10 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import asyncpg
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import event
+from sqlalchemy.exc import DBAPIError, InvalidatePoolError
 from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.pool import ConnectionPoolEntry
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from memory.errors import DatabaseError
@@ -39,11 +41,14 @@ class Database:
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=self.connect,
-            pool_size=10,
-            max_overflow=30,
-            pool_pre_ping=True,
+            # No overflow: its connections are closed after each use, and are dear to open.
+            pool_size=40,
+            max_overflow=0,
+            pool_use_lifo=True,
             hide_parameters=True,
         )
+        event.listen(self.engine.sync_engine, "checkout", _refuse_if_closed)
+        self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     async def connect(self) -> asyncpg.Connection:
         """A connection outside the pool. An embedded server that has died is started again."""
@@ -76,6 +81,12 @@ class Database:
             yield Stores(session)
 
     @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Stores]:
+        """Stores for look-ups, which are spared the two round trips of a transaction."""
+        async with AsyncSession(self._autocommit) as session:
+            yield Stores(session)
+
+    @asynccontextmanager
     async def exclusively(self, lock: Lock, *, wait: bool = True) -> AsyncIterator[bool]:
         """Whether this process now holds `lock`, which it does for certain if it may `wait`."""
         connection = await self.connect()
@@ -90,6 +101,12 @@ class Database:
             yield held
         finally:
             await connection.close()
+
+
+def _refuse_if_closed(connection: object, entry: ConnectionPoolEntry, proxy: object) -> None:
+    """asyncpg sees a socket close by itself. A ping would cost each transaction three trips."""
+    if entry.driver_connection and entry.driver_connection.is_closed():
+        raise InvalidatePoolError
 
 
 def is_outage(error: BaseException) -> bool:
