@@ -33,12 +33,18 @@ class Findings:
     logs: str
 
 
-async def run_faults(messages: int, chats: int, faults: int, workers: int, seed: int) -> Findings:
-    """`seed` fixes the messages and the faults, though not the instants at which they land."""
+async def run_faults(
+    messages: int, chats: int, faults: int, workers: int, seed: int, patience: float = 30
+) -> Findings:
+    """`seed` fixes the messages and the faults, though not the instants at which they land.
+
+    The bot waits `patience` seconds for a hung turn or a silent Telegram.
+    """
     ledger, telegram = Ledger(), LoopbackTelegram()
     telegram.on_message = lambda message: ledger.read(message["chat"]["id"], message["text"])
     chance = random.Random(seed)
-    async with running(telegram, workers, 0.05, turn_seconds=10, telegram_seconds=8) as rig:
+    limits = {"turn_seconds": patience, "telegram_seconds": patience}
+    async with running(telegram, workers, 0.05, **limits) as rig:
         saboteur = Saboteur(rig, ledger, random.Random(seed))
         await saboteur.prepare()
         kinds = list(islice(cycle(saboteur.faults), faults))

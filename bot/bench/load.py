@@ -23,7 +23,10 @@ SELECT sum(pg_total_relation_size(relid)) FILTER (WHERE relname = 'fact'),
        sum(pg_total_relation_size(relid)) FILTER (WHERE relname IN ('turn', 'delivery'))
 FROM pg_stat_user_tables
 """
-_ROWS = "SELECT (SELECT count(*) FROM chat), (SELECT count(*) FROM turn), count(*) FROM fact"
+_ROWS = """
+SELECT (SELECT count(*) FROM chat), (SELECT count(*) FROM turn), count(*)
+FROM fact WHERE kind <> 'canon'
+"""
 
 Figures = dict[str, float]
 
