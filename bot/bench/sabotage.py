@@ -115,10 +115,13 @@ class Saboteur:
         return await until(lambda: fault not in waiting["sendMessage"], _PATIENCE)
 
     async def _repeat_update(self) -> None:
-        """Once nothing else waits, or Telegram's own offset would drop it unseen."""
+        """Alone in Telegram's queue, whose ids only rise: out of place among others, it would
+        make the offset that acknowledges one update drop another unseen.
+        """
         async with self.traffic:
             await self._all_acknowledged()
             self._rig.telegram.push(**self._chance.choice(self._history))
+            await self._all_acknowledged()
 
     async def _garble_update(self) -> None:
         async with self.traffic:
