@@ -188,3 +188,11 @@ def thresholds(
         fitted |= fitting.reply_thresholds(agent, Bank(agent.encoder, lines), dialogues, contests)
         Trained(settings.encoder).update(**fitted)
         show("retriever", fitted)
+
+
+@app.command()
+def merge(output: Output) -> None:
+    """Write the generator as one Hugging Face model, for vLLM or llama.cpp to serve."""
+    from agent.loading import export_generator
+
+    export_generator(read_settings().sources, output)
