@@ -25,7 +25,11 @@ class Rig:
     """Only the workers hold the embedded server, so it is theirs to start, revive and stop."""
 
     def __init__(
-        self, folder: Path, telegram: LoopbackTelegram, generator_seconds: float, **settings: object
+        self,
+        folder: Path,
+        telegram: LoopbackTelegram,
+        generator_seconds: float | None,
+        **settings: object,
     ) -> None:
         folder = folder.resolve()
         self.telegram = telegram
@@ -92,7 +96,10 @@ class Rig:
 
 @asynccontextmanager
 async def running(
-    telegram: LoopbackTelegram, workers: int, generator_seconds: float = 0, **settings: object
+    telegram: LoopbackTelegram,
+    workers: int,
+    generator_seconds: float | None = 0,
+    **settings: object,
 ) -> AsyncIterator[Rig]:
     with TemporaryDirectory(prefix="incharacter-bench-") as folder:
         async with telegram:

@@ -1,4 +1,4 @@
-"""One process of the bot under a benchmark: `serve` as it ships, but for its models."""
+"""One process of the bot under a benchmark: `serve` as it ships, mostly on scripted models."""
 
 import asyncio
 import os
@@ -12,8 +12,13 @@ from bot.settings import PREFIX, read_settings
 from bot.telegram.serving import serve
 
 
-def work(folder: Path, log: Path, variables: dict[str, str], generator_seconds: float) -> None:
-    """Sees neither the operator's variables nor their `.env`."""
+def work(
+    folder: Path, log: Path, variables: dict[str, str], generator_seconds: float | None
+) -> None:
+    """Sees neither the operator's variables nor their `.env`.
+
+    With no `generator_seconds` for a scripted generator to wait, the shipped models answer.
+    """
     os.chdir(folder)
     for name in [name for name in os.environ if name.upper().startswith(PREFIX)]:
         del os.environ[name]
@@ -23,6 +28,9 @@ def work(folder: Path, log: Path, variables: dict[str, str], generator_seconds: 
         os.dup2(file.fileno(), 2)
     settings = read_settings()
     start_logging(settings)
+    if generator_seconds is None:
+        asyncio.run(serve(settings))
+        return
     generator = Improviser(folder / "mishaps", generator_seconds)
     # No line of the bank reaches this threshold, so every turn is generated.
     agent = Agent(generator, WordEncoder(reply_threshold=21.0), LastWordChecker())

@@ -71,3 +71,19 @@ def growth(
             show(f"Round {number}", figures, as_json=as_json)
 
     asyncio.run(run())
+
+
+@app.command()
+def speed(
+    turns: Annotated[int, typer.Option(min=1, help="Turns to time in the single chat.")] = 18,
+    chats: Annotated[int, typer.Option(min=1, max=64, help="Chats that talk at once.")] = 16,
+    as_json: AsJson = False,
+) -> None:
+    """Time whole turns on the shipped models, beside bare `generate` on the same base."""
+    from bot.bench import speed as timing
+
+    async def run() -> None:
+        async for title, figures in timing.speed(turns, chats):
+            show(title, figures, as_json=as_json)
+
+    asyncio.run(run())
