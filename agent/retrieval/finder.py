@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from agent.consistency.filter import Filter
 from agent.dialogue import OWN, Fact, Kind, ScoredFact, System, Turn
 from agent.protocols import Draft, Encoder, Recall, Search
+from agent.retrieval.owners import owners
 from agent.retrieval.queries import fact_query, reply_query, score
 
-OWN_FACTS = 5
-USER_FACTS = 3
+NEAREST = 5
 
 
 class Finder:
@@ -17,13 +17,14 @@ class Finder:
         self._filter = filter_
 
     def facts(self, turn: Turn, recall: Recall, retired: Collection[Fact]) -> list[ScoredFact]:
-        """The persona's and the user's facts that are nearest to the context, best first."""
+        """The nearest facts of whomever the message is about, best first."""
         [query] = self._encoder.queries([fact_query(turn.lines)], Search.FACT)
-        hits = recall.facts(query, OWN, OWN_FACTS) + recall.facts(query, [Kind.USER], USER_FACTS)
+        kinds = owners(turn.message) if turn.system is System.RETRIEVE_REFINE_KG else OWN
+        hits = recall.facts(query, kinds, NEAREST) if kinds else []
         found = [ScoredFact(fact, score(cosine)) for fact, cosine in hits if fact not in retired]
         # A persona called "Mira" answers to that name unless its facts give another.
         # One called "nurse" or "test_2" has a label, not a name.
-        if turn.name.istitle() and turn.name.replace(" ", "").isalpha():
+        if Kind.CANON in kinds and turn.name.istitle() and turn.name.replace(" ", "").isalpha():
             name = Fact(turn.name, key="name")
             named = score(float(self._encoder.candidates([str(name)])[0] @ query))
             if named >= self._encoder.fact_threshold and self._unnamed(turn.name, recall):

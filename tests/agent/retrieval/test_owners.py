@@ -1,0 +1,42 @@
+import pytest
+
+from agent.dialogue import OWN, Kind
+from agent.retrieval.owners import owners
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Where do you live?",
+        "Any pets?",
+        "I live in Oslo. And you?",
+        "my dog is Rex, do u have one",
+        "What's your name, if I may ask?",
+        "Do you remember your first car?",
+        "If I came to your house, what did I see?",
+        "no, you're a pilot",
+        "Я из Тулы, а ты?",
+    ],
+)
+def test_a_message_about_the_persona_gets_no_fact_of_the_users(message):
+    assert owners(message) == OWN
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Where do I live?",
+        "do you remember where i live",
+        "What's my job, do you remember?",
+        "What did I tell you about the dog?",
+        "What do you know about me?",
+        "I lost my job",
+        "Ты помнишь, как зовут мою собаку?",
+    ],
+)
+def test_a_message_about_the_user_gets_no_fact_of_the_personas(message):
+    assert owners(message) == (Kind.USER,)
+
+
+def test_a_question_on_each_gets_both():
+    assert owners("What's my name? And what's yours?") == (*OWN, Kind.USER)
