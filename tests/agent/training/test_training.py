@@ -105,3 +105,18 @@ def test_replies_are_retrieved_down_to_where_generation_starts_to_win():
     contests = [Contest(score=19 - i / 10, lead=0.1 if i < 30 else -0.1) for i in range(60)]
     assert break_even(contests) == pytest.approx(16.1)
     assert break_even([Contest(score=19, lead=-0.1)] * 60) == 20
+
+
+def test_tolokas_original_table_trains_a_russian_generator_and_a_retriever(bases, tmp_path):
+    row = (
+        "<span class=participant_1>Я пеку хлеб.<br /></span>\t"
+        "<span class=participant_2>Я развожу пчёл.<br /></span>\t"
+        "<span class=participant_1>Пользователь 1: Чем занимаешься?</span><br />"
+        "<span class=participant_2>Пользователь 2: Развожу пчёл</span><br />\n"
+    )
+    table = tmp_path / "dialogues.tsv"
+    table.write_text("persona_1_profile\tpersona_2_profile\tdialogue\n" + row * 4)
+    run = Run(tmp_path / "generator", bases["llama"], 4, epochs=0.1, batch=16, rate=1e-2)
+    assert train_generator(run, read_dialogues(table)).settings["languages"] == ["ru"]
+    run = replace(run, output=tmp_path / "retriever", base=bases["bert"], epochs=0.01)
+    assert train_retriever(run, read_dialogues(table)).settings["dimensions"] == 32
