@@ -90,10 +90,10 @@ def train_checker(
             first,
             lambda b: _loss(None, head, b),
             rate=_SMALL_MODEL_RATE,
-            share=0.1,
+            share=0.05,
         )
     both = nn.ModuleList([reader, head])
-    fit(run, "joint", both, batches, lambda batch: _loss(reader, head, batch), share=0.75)
+    fit(run, "joint", both, batches, lambda batch: _loss(reader, head, batch), share=0.85)
     for name, module in parts.items():
         trained.save(name, module)
     trained.update(sentence_size=reader.size)
@@ -161,4 +161,4 @@ def _train_parser(
         _PARSER_EPOCHS,
         lambda: like_length(trees, lambda tree: len(tree.words), run.batch, random),
     )
-    fit(run, "parser", parser, batches, loss, rate=_SMALL_MODEL_RATE, share=0.15)
+    fit(run, "parser", parser, batches, loss, rate=_SMALL_MODEL_RATE, share=0.1)
