@@ -36,7 +36,7 @@ class Agent:
     def respond(self, turn: Turn, recall: Recall) -> Outcome:
         """The reply to a turn and the facts to store with it. Nothing is stored here."""
         timed = _Stopwatch()
-        review = Review(turn, recall, self.filter, enabled=self._filtered)
+        review = Review(turn, recall, self.filter, self._learner, enabled=self._filtered)
         with timed("listen"):
             told = self._learner.about_user(turn, recall)
         with timed("retrieve"):
@@ -90,8 +90,7 @@ class Agent:
         ):
             return
         if banked:
-            claims = self.filter.disclosures(banked) and self._learner.claims(banked, turn.message)
-            yield Draft(banked, claims=tuple(claims)), []
+            yield Draft(banked), []
 
     def _refine(
         self,

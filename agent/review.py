@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from agent.consistency.filter import Filter, Verdict
+from agent.consistency.filter import Filter, Label, Verdict
 from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
+from agent.learning import Learner
 from agent.protocols import Draft, Recall
 from agent.text import words
 
@@ -40,10 +41,13 @@ class Choice:
 class Review:
     """One turn's drafts. A contradiction is never sent; a repeat only for want of better."""
 
-    def __init__(self, turn: Turn, recall: Recall, filter_: Filter, *, enabled: bool) -> None:
+    def __init__(
+        self, turn: Turn, recall: Recall, filter_: Filter, learner: Learner, *, enabled: bool
+    ) -> None:
         self._turn = turn
         self._recall = recall
         self._filter = filter_
+        self._learner = learner
         self._enabled = enabled
         self._seen: set[Draft] = set()
         self._passed: Choice | None = None
@@ -72,16 +76,27 @@ class Review:
     def _examine(self, draft: Draft, choice: Choice) -> Choice | None:
         """Checks the draft's facts, then its reply, against memory and against each other."""
         new: list[Fact] = []
-        for text in dict.fromkeys(filter(None, (draft.written, *draft.claims))):
-            verdicts = self._verdicts(text, new)
-            if verdicts is None:
-                return None
-            if not any(verdict.restates for verdict in verdicts):
-                new.append(Fact(text, Kind.IMPROVISED))
+        if not self._admit([*filter(None, [draft.written]), *draft.claims], new):
+            return None
         verdicts = self._verdicts(draft.reply, new)
         if verdicts is None:
             return None
+        # A bank line comes with no claims, and a generator now and then leaves one out.
+        accounted = draft.written or draft.claims or verdicts[0].label is Label.ENTAILED
+        unnoted = not accounted and self._filter.disclosures(draft.reply)
+        if unnoted and not self._admit(self._learner.claims(draft.reply, self._turn.message), new):
+            return None
         return replace(choice, new=new, contradiction=max(v.contradiction for v in verdicts))
+
+    def _admit(self, claims: Sequence[str], new: list[Fact]) -> bool:
+        """Adds to `new` the claims that say something new. False if one is blocked."""
+        for text in dict.fromkeys(claims):
+            verdicts = self._verdicts(text, new)
+            if verdicts is None:
+                return False
+            if not any(verdict.restates for verdict in verdicts):
+                new.append(Fact(text, Kind.IMPROVISED))
+        return True
 
     def _verdicts(self, text: str, new: list[Fact]) -> list[Verdict] | None:
         """None, and a rejection on record, if `text` is blocked."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from agent.agent import Agent
 from agent.consistency.filter import Filter
 from agent.corpora import Dialogue
 from agent.dialogue import Line, Mode
+from agent.evaluation import share
 from agent.evaluation.consistency import Text
 from agent.evaluation.overlap import f1
 from agent.evaluation.story import Script, mentions
@@ -18,12 +20,9 @@ from agent.retrieval.queries import SCALE, fact_query, reply_query, score
 
 BLOCKED = 0.03
 """The share of people's own replies that the filter may block."""
-ADMITTED = 0.98
-"""The share of needed facts that must pass their threshold."""
+MISS_COST = 2
+"""How many times worse it is to miss a needed fact than to show a spare one."""
 _FEWEST_TURNS = 20
-
-Need = tuple[list[Line], str]
-"""A context, and a fact that the reply needs."""
 
 
 def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> float:
@@ -32,23 +31,33 @@ def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> fl
     return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
 
 
-def needs_in_script(script: Script) -> list[Need]:
-    return [
-        ([Line(question["ask"])], fact)
-        for persona in script.personas
-        for question in persona["questions"]
-        for fact in [f for f in persona["facts"] if mentions(f, question["expect"])][:1]
-    ]
+def fact_thresholds(encoder: Encoder, script: Script) -> dict[str, float]:
+    """The score that best tells a fact which answers a question from one that is just near.
 
+    A missed fact makes the bot invent a rival, and a spare one draws it off the point.
+    """
 
-def fact_thresholds(encoder: Encoder, needs: Sequence[Need]) -> dict[str, float]:
-    """Generous: a missed fact makes the bot invent a rival, while a spare one is ignored."""
-    queries = encoder.queries([fact_query(lines) for lines, _ in needs], Search.FACT)
-    cosines = (queries * encoder.candidates([fact for _, fact in needs])).sum(axis=1)
+    def best(questions: Sequence[str], facts: Sequence[str]) -> list[float]:
+        queries = encoder.queries([fact_query([Line(text)]) for text in questions], Search.FACT)
+        return [score(float(row.max())) for row in queries @ encoder.candidates(facts).T]
+
+    needed, spare = [], []
+    for persona in script.personas:
+        spare += best([question["ask"] for question in script.unknown], persona["facts"])
+        for question in persona["questions"]:
+            if right := [fact for fact in persona["facts"] if mentions(fact, question["expect"])]:
+                needed += best([question["ask"]], right)
     return {
-        "fact_threshold": round(score(float(np.quantile(cosines, 1 - ADMITTED))), 2),
-        "fact_median": round(score(float(np.median(cosines))), 2),
+        "fact_threshold": round(best_cut(needed, spare), 2),
+        "fact_median": round(median(needed), 2),
     }
+
+
+def best_cut(needed: Sequence[float], spare: Sequence[float]) -> float:
+    def cost(cut: float) -> float:
+        return MISS_COST * share(s < cut for s in needed) + share(s >= cut for s in spare)
+
+    return min(needed, key=cost) - 0.01
 
 
 @dataclass(frozen=True)

@@ -183,8 +183,7 @@ def thresholds(
             line for code, bank in starter_bank().items() if agent.writes(code) for line in bank
         ]
         dialogues = [dialogue for corpus in corpora for dialogue in corpus]
-        needs = fitting.needs_in_script(Script.read(CASES / "story.yaml"))
-        fitted = fitting.fact_thresholds(agent.encoder, needs)
+        fitted = fitting.fact_thresholds(agent.encoder, Script.read(CASES / "story.yaml"))
         fitted |= fitting.reply_thresholds(agent, Bank(agent.encoder, lines), dialogues, contests)
         Trained(settings.encoder).update(**fitted)
         show("retriever", fitted)

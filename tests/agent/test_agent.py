@@ -107,6 +107,12 @@ def test_with_the_filter_off_a_contradiction_is_sent_and_scored():
     assert (outcome.reply, outcome.contradiction) == ("I live in Oslo.", 1)
 
 
+def test_a_claim_that_the_generator_did_not_note_is_remembered():
+    conversation, _ = talk("Good question. My cat is Tom.")
+    conversation.say("Pets?")
+    assert held(conversation, Kind.IMPROVISED) == ["My cat is Tom."]
+
+
 def test_a_restated_fact_adds_no_row():
     conversation, _ = talk(Draft("Rome!", "i live in rome"))
     assert conversation.say("Where?").added == []

@@ -19,7 +19,7 @@ from agent.training.checker import Material, train_checker
 from agent.training.generator import train_generator
 from agent.training.loop import Run, fit
 from agent.training.retriever import Match, in_batch_loss, train_retriever
-from agent.training.thresholds import Contest, break_even
+from agent.training.thresholds import Contest, best_cut, break_even
 
 
 @pytest.mark.parametrize(("base", "rank"), [("llama", 4), ("gpt2", 4), ("llama", 0)])
@@ -120,3 +120,8 @@ def test_tolokas_original_table_trains_a_russian_generator_and_a_retriever(bases
     assert train_generator(run, read_dialogues(table)).settings["languages"] == ["ru"]
     run = replace(run, output=tmp_path / "retriever", base=bases["bert"], epochs=0.01)
     assert train_retriever(run, read_dialogues(table)).settings["dimensions"] == 32
+
+
+def test_the_fact_threshold_would_sooner_admit_a_spare_fact_than_miss_a_needed_one():
+    assert best_cut([14, 16, 17, 18], [12, 13, 13.5, 15]) == pytest.approx(13.99)
+    assert best_cut([11, 16, 17, 18], [12, 13, 13.5, 15]) == pytest.approx(15.99)
