@@ -24,19 +24,16 @@ _PRONOUN = re.compile(
 
 
 def owners(message: str) -> tuple[Kind, ...]:
-    """The kinds of fact that can answer `message`: the user's, the persona's, or all.
-
-    In each question the last pronoun decides, though "your" outweighs a bare "I".
-    A question with no pronoun is put to the persona.
-    """
+    """The kinds of fact that can answer `message`: the persona's, the user's, or all."""
     said = sentences(message.casefold())
     questions = [sentence for sentence in said if "?" in sentence] or said[-1:]
-    about_user = {_about_user(question) for question in questions}
-    return (*(OWN if False in about_user else ()), *([Kind.USER] if True in about_user else ()))
+    asked = {kind for question in questions for kind in _asked_about(question)}
+    return tuple(kind for kind in Kind if kind in asked)
 
 
-def _about_user(sentence: str) -> bool:
+def _asked_about(sentence: str) -> tuple[Kind, ...]:
+    """Both, if it has "my" and "your". Otherwise "your" decides, and then the last pronoun."""
     found = [match.lastgroup for match in _PRONOUN.finditer(_FRAME.sub(" ", sentence))]
     if "your" in found:
-        found = [kind for kind in found if kind != "i"]
-    return bool(found) and found[-1] in ("my", "i")
+        return tuple(Kind) if "my" in found else OWN
+    return (Kind.USER,) if found and found[-1] in ("my", "i") else OWN

@@ -46,4 +46,4 @@ class Usage(Store):
         connection = await self._session.connection()
         routes = await connection.execute(by_route.where(recent).order_by(Exchange.route))
         row = (await connection.execute(totals.where(recent))).mappings().one()
-        return Figures(**row, routes=dict(routes.tuples().all()))
+        return Figures(**row, routes={row[0]: row[1] for row in routes})

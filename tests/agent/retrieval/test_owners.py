@@ -38,5 +38,6 @@ def test_a_message_about_the_user_gets_no_fact_of_the_personas(message):
     assert owners(message) == (Kind.USER,)
 
 
-def test_a_question_on_each_gets_both():
-    assert owners("What's my name? And what's yours?") == (*OWN, Kind.USER)
+@pytest.mark.parametrize("message", ["Who am I? And you?", "What's my name, and what's yours?"])
+def test_a_question_on_each_gets_both(message):
+    assert owners(message) == (*OWN, Kind.USER)

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 from transformers import (
     BertConfig,
@@ -40,6 +41,7 @@ def save_tokenizer(folder):
 
 @pytest.fixture(scope="session")
 def bases(tmp_path_factory):
+    torch.manual_seed(0)
     built = {
         "llama": LlamaForCausalLM(LlamaConfig(vocab_size=600, intermediate_size=64, **SIZE)),
         "gpt2": GPT2LMHeadModel(GPT2Config(vocab_size=600, n_embd=32, n_layer=1, n_head=2)),

@@ -33,6 +33,7 @@ async def test_chat_answers_line_by_line_and_a_named_conversation_resumes(comman
         "user_facts_used": [],
         "user_facts_added": ["I like ёжики."],
         "rejected": [],
+        "safeguard": None,
     }
     assert await chat.communicate(b"") == (b"", b"")
     before = await sql("SELECT version FROM persona WHERE name = 'ivy'")

@@ -42,7 +42,7 @@ async def test_every_format_reads_back_with_the_bot_as_the_only_model(stage, des
     ann = await desk.seat(ANN)
     await stage.say(ann, AWKWARD[0], Draft("A cat.", claims=("I have a cat.",)))
     for number, text in enumerate(AWKWARD[1:]):
-        await stage.say(ann, text, f"{text} {number}")
+        await stage.say(ann, text, Draft(f"{text} {number}", claims=("I have a cat.",)))
     lines = [AWKWARD[0], "A cat.", *(x for n, t in enumerate(AWKWARD[1:]) for x in (t, f"{t} {n}"))]
     for format_ in Format:
         [dialogue] = await read_back(format_)
