@@ -80,7 +80,7 @@ def msc(tmp_path):
 def kvpi(tmp_path):
     rows = [
         ("北京", "我 住 北京", 1),
-        ("上海", "我 住 北京", 2),
+        ("上海", "西安 是 家乡", 2),
         ("上海", "你 好 吗", 0),
     ]
     path = tmp_path / "kvpi.txt"
