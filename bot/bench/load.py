@@ -31,7 +31,7 @@ FROM fact WHERE kind <> 'canon'
 Figures = dict[str, float]
 
 
-class _Users:
+class Users:
     """Each waits for a reply before writing again, so every message is one turn."""
 
     def __init__(self, telegram: LoopbackTelegram) -> None:
@@ -56,7 +56,7 @@ async def throughput(workers: int, turns: int, chats: int, generator_seconds: fl
     chance, each = random.Random(0), -(-turns // chats)
     everyone = range(_FIRST_CHAT, _FIRST_CHAT + chats)
     async with running(LoopbackTelegram(), workers, generator_seconds, sends_per_second=0) as rig:
-        users = _Users(rig.telegram)
+        users = Users(rig.telegram)
         await asyncio.gather(*(users.talk(chat, [0]) for chat in everyone))
         before, start = _cpu_seconds(rig), perf_counter()
         talks = [users.talk(chat, chance.choices(range(_TOPICS), k=each)) for chat in everyone]
@@ -82,7 +82,7 @@ async def growth(chats: int, turns: int) -> AsyncIterator[Figures]:
     more, on new topics, in the one chat that is there throughout.
     """
     async with running(LoopbackTelegram(), 1, sends_per_second=0) as rig:
-        users, worker = _Users(rig.telegram), psutil.Process(rig.workers[0].pid)
+        users, worker = Users(rig.telegram), psutil.Process(rig.workers[0].pid)
         newcomers = count(_FIRST_CHAT + 1)
         for round_ in range(_ROUNDS):
             await asyncio.gather(*(users.talk(next(newcomers), range(turns)) for _ in range(chats)))

@@ -2,37 +2,42 @@
 
 import asyncio
 import json
+import os
+import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from statistics import fmean, median
+from subprocess import DEVNULL, PIPE, Popen
+from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
 
 import psutil
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from agent.conversation import HISTORY_LINES
 from agent.evaluation import CASES, Figures
 from agent.evaluation.story import Script
 from agent.loading import Sources, load_agent
-from agent.trained import SHIPPED, Trained, device
+from agent.trained import SHIPPED, Trained
+from bot.bench import bare
 from bot.bench.botapi import LoopbackTelegram
+from bot.bench.crowd import crowded
 from bot.bench.rig import Rig, running
+from bot.errors import OperatorError
 from bot.personas import builtin_personas
+from bot.settings import PREFIX
 
 _PATIENCE = 300
 _FIRST_CHAT = 100
+_GREETING = "Good morning, how are things?"
+_QUERIES = 90
 
-Talk = list[tuple[str, str]]
-"""Messages with their replies."""
 
-
-async def speed(turns: int, chats: int) -> AsyncIterator[tuple[str, Figures]]:
-    """One chat of `turns`, then `chats` at once, then the baseline on the one chat's lines."""
-    load_agent(Sources())  # Downloading and converting come before the clock starts.
+async def speed(
+    turns: int, chats: int, facts: int, lines: int, server: str | None
+) -> AsyncIterator[tuple[str, Figures]]:
+    """One chat of `turns`, then `chats` at once, then the baselines on the one chat's lines."""
+    encoder = load_agent(Sources()).encoder  # Downloading and converting aren't timed.
     async with running(LoopbackTelegram(), 1, None, sends_per_second=0) as rig:
-        await _talk(rig, _FIRST_CHAT - 1, ["Good morning, how are things?"])
+        await _talk(rig, _FIRST_CHAT - 1, [_GREETING])
         talk, seconds = await _talk(rig, _FIRST_CHAT, _messages(0, turns))
         turn = median(seconds)
         yield "One chat", {"median turn ms": turn * 1000} | await _stages(rig, fmean(seconds))
@@ -43,15 +48,20 @@ async def speed(turns: int, chats: int) -> AsyncIterator[tuple[str, Figures]]:
         await asyncio.gather(*crowd)
         rate = chats * each / (perf_counter() - start)
         yield f"{chats} chats", {"turns a second": rate, "MB, with Postgres": _memory(rig) / 1e6}
-    bare = await asyncio.to_thread(_bare_seconds, talk)
-    yield (
-        "Bare generate",
-        {
-            "median ms": median(bare) * 1000,
-            "a turn over it": turn / median(bare),
-            "turns a second over it": rate * fmean(bare),
-        },
-    )
+    base = Trained(SHIPPED / "generator").base
+    jobs = bare.jobs(base, builtin_personas()[0].facts, talk)
+    plain = bare.generate_seconds(base, jobs)
+    yield "Bare generate", _beside(plain, turn) | {"turns a second over it": rate * fmean(plain)}
+    if server:
+        yield "llama.cpp's server", _beside(bare.server_seconds(server, jobs), turn)
+    yield "Warm start", _start_seconds(base)
+    full = await crowded(encoder, _messages(0, _QUERIES), facts, lines)
+    share = full["median turn without models, ms"] / 1000 / turn
+    yield f"{facts:,} facts and {lines:,} replies", full | {"share of a turn": share}
+
+
+def _beside(baseline: Sequence[float], turn: float) -> Figures:
+    return {"median ms": median(baseline) * 1000, "a turn over it": turn / median(baseline)}
 
 
 def _messages(start: int, count: int) -> list[str]:
@@ -61,7 +71,7 @@ def _messages(start: int, count: int) -> list[str]:
     return [kinds[i % 3][i // 3 % len(kinds[i % 3])] for i in range(start, start + count)]
 
 
-async def _talk(rig: Rig, chat: int, messages: Sequence[str]) -> tuple[Talk, list[float]]:
+async def _talk(rig: Rig, chat: int, messages: Sequence[str]) -> tuple[bare.Talk, list[float]]:
     talk, seconds = [], []
     for message in messages:
         start = perf_counter()
@@ -90,30 +100,25 @@ def _memory(rig: Rig) -> int:
     return sum(getattr(each, "pss", each.rss) for each in usage)
 
 
-def _bare_seconds(talk: Talk) -> list[float]:
-    """The persona and recent lines in the prompt, and as many new tokens as the reply has."""
-    base = Trained(SHIPPED / "generator").base
-    tokenizer: Any = AutoTokenizer.from_pretrained(base)
-    persona = {"role": "system", "content": " ".join(builtin_personas()[0].facts)}
-    lines = [
-        {"role": role, "content": text}
-        for exchange in talk
-        for role, text in zip(("user", "assistant"), exchange, strict=True)
-    ]
+def _start_seconds(base: str) -> Figures:
+    """From starting a new process to its first reply. Each runs twice, and the second counts."""
+    with TemporaryDirectory(prefix="incharacter-bench-") as folder:
+        own = {k: v for k, v in os.environ.items() if not k.upper().startswith(PREFIX)}
+        own[f"{PREFIX}HOME"] = f"{folder}/home"
 
-    def seconds(model: Any, turn: int) -> float:
-        recent = lines[: 2 * turn + 1][-HISTORY_LINES - 1 :]
-        prompt = tokenizer.apply_chat_template(
-            [persona, *recent], add_generation_prompt=True, return_tensors="pt", return_dict=True
-        ).to(device())
-        length = len(tokenizer.encode(talk[turn][1]))
-        start = perf_counter()
-        model.generate(**prompt, min_new_tokens=length, max_new_tokens=length, do_sample=False)
-        return perf_counter() - start
+        def seconds(*module: str) -> float:
+            start, command = perf_counter(), [sys.executable, "-m", *module]
+            with Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder, env=own
+            ) as run:
+                assert run.stdin
+                assert run.stdout
+                run.stdin.write(f"{_GREETING}\n".encode())
+                run.stdin.close()
+                if not run.stdout.readline():
+                    raise OperatorError(f"`{' '.join(command)}` gave no reply.")
+                return perf_counter() - start
 
-    models: list[Any] = [
-        AutoModelForCausalLM.from_pretrained(base, dtype=dtype, device_map=device())
-        for dtype in (torch.float32, torch.bfloat16)
-    ]
-    fastest = min(models, key=lambda model: seconds(model, 0))
-    return [seconds(fastest, turn) for turn in range(len(talk))]
+        chat = [seconds("bot", "chat", "--jsonl") for _ in range(2)][-1]
+        plain = [seconds(bare.__name__, base, _GREETING) for _ in range(2)][-1]
+    return {"chat, s": chat, "bare model, s": plain, "chat over it": chat / plain}

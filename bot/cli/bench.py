@@ -77,13 +77,18 @@ def growth(
 def speed(
     turns: Annotated[int, typer.Option(min=1, help="Turns to time in the single chat.")] = 18,
     chats: Annotated[int, typer.Option(min=1, max=64, help="Chats that talk at once.")] = 16,
+    facts: Annotated[int, typer.Option(min=100, help="Facts in the full database.")] = 100_000,
+    bank_lines: Annotated[int, typer.Option(min=100, help="Replies in it.")] = 200_000,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="llama.cpp's /v1, serving the same base.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Time whole turns on the shipped models, beside bare `generate` on the same base."""
     from bot.bench import speed as timing
 
     async def run() -> None:
-        async for title, figures in timing.speed(turns, chats):
+        async for title, figures in timing.speed(turns, chats, facts, bank_lines, server):
             show(title, figures, as_json=as_json)
 
     asyncio.run(run())
