@@ -73,14 +73,15 @@ def train_checker(
     encode = PairEncoder(parser.to(device()).eval())
     written = written_dialogues() if material.augmented else []
 
-    def epoch() -> list[list[Pair]]:
+    def epoch() -> list[Pair]:
         pairs = _augmented(material, written, random) if material.augmented else material.pairs
-        return like_length(pairs, _length, run.batch, random)
+        return random.sample(pairs, len(pairs))
 
     with console.status("Parsing"):
         drawn = over_epochs(run.epochs, epoch)
-        encoded = iter(encode([(p.premise, p.text) for batch in drawn for p in batch], parses))
-        batches = [[(next(encoded), pair) for pair in batch] for batch in drawn]
+        encoded = encode([(pair.premise, pair.text) for pair in drawn], parses)
+    examples = list(zip(encoded, drawn, strict=True))
+    batches = like_length(examples, lambda example: len(example[0].ids), run.batch, random)
     if head.structure is not None and not start:
         first = batches[: round(len(batches) / max(1, run.epochs))]
         fit(
@@ -117,11 +118,6 @@ def _augmented(material: Material, written: Sequence[Dialogue], random: Random) 
             drawn += [p for p in built.self_entailment(dialogue, random) if random.random() < 0.6]
         pairs += [pair for pair in drawn if random.random() < _DIALOGUE_SHARE]
     return list(map(built.Disguise(written, random), pairs))
-
-
-def _length(pair: Pair) -> int:
-    """Bytes track tokens across scripts better than characters do."""
-    return len(f"{pair.premise}{pair.text}".encode())
 
 
 def _loss(reader: Reader | None, head: Head, batch: Batch) -> torch.Tensor:

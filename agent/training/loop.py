@@ -98,13 +98,13 @@ def like_length(
 
 
 def over_epochs(epochs: float, epoch: Callable[[], list[Item]]) -> list[Item]:
-    """The batches of whole and part epochs, each drawn anew."""
-    batches: list[Item] = []
+    """The items of whole and part epochs, each drawn anew."""
+    items: list[Item] = []
     while epochs > 0:
         drawn = epoch()
-        batches += drawn[: max(1, round(len(drawn) * min(1, epochs)))]
+        items += drawn[: max(1, round(len(drawn) * min(1, epochs)))]
         epochs -= 1
-    return batches
+    return items
 
 
 def _fast_bfloat16() -> bool:
