@@ -94,6 +94,10 @@ class KvChecker:
         self._reader = reader
         self._encode = PairEncoder(self.parser)
 
+    def drop_trees(self) -> None:
+        """Leaves the verdicts to the sentence vector, to show what the tree-LSTM adds."""
+        self._head.structure = None
+
     @torch.inference_mode()
     def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
         encoded = self._encode(pairs) if pairs else []

@@ -33,6 +33,7 @@ def consistency(
     cases: Annotated[list[Path] | None, _files("`check` lines with `blocked`.")] = None,
     crowd: Annotated[list[Path] | None, _files("Dialogues whose facts crowd the cases.")] = None,
     treebank: Annotated[list[Path] | None, _files("CoNLL-U to score the parser on.")] = None,
+    tree: Annotated[bool, typer.Option(help="Use the checker's tree-LSTM.")] = True,
     limit: Limit = None,
     seed: Seed = 0,
     as_json: AsJson = False,
@@ -48,6 +49,8 @@ def consistency(
 
     sources, report = read_settings().sources, partial(show, as_json=as_json)
     checker, encoder = load_checker(sources), load_encoder(sources)
+    if not tree and isinstance(checker, KvChecker):
+        checker.drop_trees()
     filter_ = Filter(checker, encoder)
     known = rows(measure.read_cases, cases or [CASES / "consistency.jsonl"], "*.jsonl")
     known = sample(known, limit, seed)

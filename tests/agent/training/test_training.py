@@ -81,6 +81,17 @@ def test_the_checker_trains_on_built_pairs_without_the_tree(bases, kvpi, msc, tm
     assert len(compare(trained, material.pairs)) == len(material.pairs)
 
 
+def test_the_trees_count_towards_a_verdict_until_they_are_dropped(bases, kvpi, tmp_path):
+    pairs = read_pairs(kvpi)
+    run = Run(tmp_path / "out", bases["bert"], 0, epochs=1, batch=12, rate=1e-2)
+    trained = train_checker(run, Material(pairs, augmented=False))
+    checker = KvChecker(trained, merged_reader(trained))
+    asked = [(pair.premise, pair.text) for pair in pairs]
+    whole = checker.compare(asked)
+    checker.drop_trees()
+    assert checker.compare(asked) != whole
+
+
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
 
