@@ -24,6 +24,8 @@ FAILURE = "failure.txt"
 _STALE_AFTER = 30 * 24 * 3600
 _RECIPE = ("bert", "convert", "decoder", "graph", "llama", "sample")
 """The modules that decide what a conversion writes."""
+_FITTED = ("threshold", "median")
+"""The endings of the settings that `train thresholds` writes."""
 
 
 def converted(trained: Trained, role: Role) -> Path | None:
@@ -44,7 +46,7 @@ def converted(trained: Trained, role: Role) -> Path | None:
 
 def _key(trained: Trained) -> str:
     """Changes with the weights, the base and the recipe, but not with a refitted threshold."""
-    settings = [item for item in sorted(trained.settings.items()) if "threshold" not in item[0]]
+    settings = [item for item in sorted(trained.settings.items()) if not item[0].endswith(_FITTED)]
     digest = hashlib.sha256(repr((trained.name, settings)).encode())
     for module in _RECIPE:
         digest.update(Path(__file__).with_name(f"{module}.py").read_bytes())
