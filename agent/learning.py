@@ -3,6 +3,7 @@
 from agent.consistency.filter import Filter
 from agent.dialogue import Fact, Kind, NewFact, Turn
 from agent.protocols import Encoder, Generator, Recall
+from agent.retrieval.owners import about_speaker
 from agent.text import language_of, passages
 
 _PASSAGE = 600
@@ -35,7 +36,7 @@ class Learner:
         """The news in a user's message. The newer stands, within one message too."""
         last = turn.history[-1].text if turn.history else ""
         added: list[NewFact] = []
-        for claim in self.claims(turn.message, last):
+        for claim in self.claims(about_speaker(turn.message), last):
             earlier = self._filter.check(claim, [new.fact for new in added])
             if earlier.restates and not earlier.blocked:
                 continue

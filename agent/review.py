@@ -8,6 +8,7 @@ from agent.consistency.filter import Filter, Label, Verdict
 from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
 from agent.learning import Learner
 from agent.protocols import Draft, Recall
+from agent.retrieval.owners import impersonal
 from agent.text import words
 
 SAFE_LINES = {
@@ -25,6 +26,7 @@ SAFE_LINES = {
 _RECENT_LINES = 8
 _SAME_LINE = 0.85
 """The share of matching words from which a reply is a repeat."""
+_BARE_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class Review:
         new: list[Fact] = []
         if not self._admit([*filter(None, [draft.written]), *draft.claims], new):
             return None
+        if _bare_answer(draft.reply, [*new, *(scored.fact for scored in choice.used)]):
+            return replace(choice, new=new)
         verdicts = self._verdicts(draft.reply, new)
         if verdicts is None:
             return None
@@ -115,3 +119,13 @@ class Review:
             SequenceMatcher(None, words(reply), words(earlier)).ratio() >= _SAME_LINE
             for earlier in (*recent, *self._turn.avoid)
         )
+
+
+def _bare_answer(reply: str, facts: Sequence[Fact]) -> bool:
+    """Whether `reply` is a few words out of a fact, such as "In Jamaica."
+
+    It says no more than that fact, and the checker, which doesn't see the question, would guess.
+    """
+    said = words(reply)
+    short = 0 < len(said) <= _BARE_WORDS and impersonal(reply)
+    return short and any(set(said) <= set(words(fact.text)) for fact in facts)

@@ -9,6 +9,7 @@ from agent.retrieval.owners import owners
 from agent.retrieval.queries import fact_query, reply_query, score
 
 NEAREST = 5
+_DOUBTFUL = 2
 
 
 class Finder:
@@ -34,6 +35,10 @@ class Finder:
     def grounding(self, turn: Turn, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
         """The facts that the turn's system shows to its generator."""
         match turn.system:
+            case System.RETRIEVE_REFINE_KG if _asks_about_user(turn.message):
+                # Nothing may be made up here, so a doubtful fact is better than none.
+                bar = self._encoder.fact_threshold
+                return [f for i, f in enumerate(facts) if i < _DOUBTFUL or f.score >= bar]
             case System.RETRIEVE_REFINE_KG:
                 return [found for found in facts if found.score >= self._encoder.fact_threshold]
             case System.PERSONIFIER | System.GENERATE_RETRIEVE:
@@ -62,3 +67,7 @@ class Finder:
     def _unnamed(self, name: str, recall: Recall) -> bool:
         verdict = self._filter.check_memory(f"My name is {name}.", recall)
         return not verdict.blocked and not verdict.restates
+
+
+def _asks_about_user(message: str) -> bool:
+    return "?" in message and owners(message) == (Kind.USER,)

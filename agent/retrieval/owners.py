@@ -21,6 +21,26 @@ _PRONOUN = re.compile(
     r"|(?P<i>i|im|я|меня|мне)"
     r"|(?P<you>you|youre|u|ты|теб[яе]|вы|ва[см]))\b"
 )
+_WE = re.compile(r"\b(we|us|ours?|me|ive|мы|нас|нам|наш\w{0,3})\b")
+_ASKING_BACK = re.compile(r"(,|\b(and|(what|how) about|а))\s*(you|u|yours|yourself|ты|вы)\W*$")
+
+
+def about_speaker(message: str) -> str:
+    """`message` without its sentences that can't be news of whoever wrote it.
+
+    A small generator would file "admit it, you live in Paris" as the user's home.
+    """
+
+    def tells(sentence: str) -> bool:
+        own = _ASKING_BACK.sub("", sentence.casefold())
+        found = {match.lastgroup for match in _PRONOUN.finditer(own)}
+        return bool(found & {"my", "i"} or _WE.search(own)) or not (found or own.endswith("?"))
+
+    return " ".join(filter(tells, sentences(message)))
+
+
+def impersonal(text: str) -> bool:
+    return not (_PRONOUN.search(text.casefold()) or _WE.search(text.casefold()))
 
 
 def owners(message: str) -> tuple[Kind, ...]:

@@ -27,6 +27,7 @@ _PARSER_EPOCHS = 15
 _SMALL_MODEL_RATE = 3e-3
 _TOPIC_PAIRS = 16_000
 _TRIPLE_PAIRS = 4000
+_STRANGER_PAIRS = 12_000
 _DIALOGUE_SHARE = 0.4
 _NLI = ("entailment", "contradiction", "neutral")
 _ALLOWED = {
@@ -112,6 +113,7 @@ def _augmented(material: Material, written: Sequence[Dialogue], random: Random) 
     pairs += Profiles(material.pairs, random).variants()
     pairs += built.from_topics(_TOPIC_PAIRS, random)
     pairs += built.from_triples(material.triples, _TRIPLE_PAIRS, random)
+    pairs += built.from_strangers(written, _STRANGER_PAIRS, random)
     for dialogue in (*written, *material.dialogues):
         drawn = list(built.from_dialogue(dialogue, random))
         if dialogue.written:

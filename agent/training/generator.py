@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 from transformers import AutoConfig, AutoTokenizer
 
@@ -21,24 +22,25 @@ from agent.training.scenes import Scene, from_dialogue, from_topics, with_lead_i
 from agent.training.spelling import casual, tidy, without_style
 
 _TOPIC_SCENES = 7000
-_TOPIC_CLAIMS = 2500
+_TOPIC_CLAIMS = 1000
 _FIRST_PERSON = re.compile(r"\b(i|my|me|mine|we|our)\b", re.IGNORECASE)
 
 
 def train_generator(
-    run: Run, corpus: Sequence[Dialogue], language: str | None = None, longest: int = 512
+    run: Run,
+    corpus: Sequence[Dialogue],
+    language: str | None = None,
+    longest: int = 512,
+    start: Trained | None = None,
 ) -> Trained:
-    """Trains on `corpus` and the written text in its language, `longest` tokens at a time."""
+    """Trains on `corpus` and the written text in its language, `longest` tokens at a time.
+
+    With `start`, goes on from that generator and keeps its base.
+    """
     language = language or language_of(" ".join(u.text for d in corpus[:50] for u in d.utterances))
-    tokenizer = AutoTokenizer.from_pretrained(run.base)
-    settings = {
-        "base": run.base,
-        "rank": run.rank,
-        "first_marker": max(len(tokenizer), AutoConfig.from_pretrained(run.base).vocab_size),
-        "eos": tokenizer.eos_token_id,
-        "languages": [language],
-    }
-    trained = Trained.create(run.output, settings)
+    settings = start.settings if start else _new_settings(run)
+    languages = sorted({*settings["languages"], language})
+    trained = Trained.create(run.output, settings | {"languages": languages})
     lessons = Lessons(Sequences.of(trained), corpus, language, Random(run.seed))
     batches = over_epochs(
         run.epochs,
@@ -47,9 +49,22 @@ def train_generator(
         ),
     )
     model = marker_model(trained)
+    if start:
+        start.restore("generator", model)
     fit(run, "generator", model, batches, lambda batch: losses(model, batch).mean())
     trained.save("generator", model)
     return trained
+
+
+def _new_settings(run: Run) -> dict[str, Any]:
+    tokenizer = AutoTokenizer.from_pretrained(run.base)
+    return {
+        "base": run.base,
+        "rank": run.rank,
+        "first_marker": max(len(tokenizer), AutoConfig.from_pretrained(run.base).vocab_size),
+        "eos": tokenizer.eos_token_id,
+        "languages": [],
+    }
 
 
 class Lessons:
@@ -70,6 +85,8 @@ class Lessons:
         random = self.random
         written = [scene for d in self._written for scene in from_dialogue(d, random)]
         written += from_topics(_TOPIC_SCENES, self._language, random)
+        # Listening is learned last: a model short of it answers all news with one stock phrase.
+        written += [scene for scene in written if _listens(scene)]
         openers = [scene for scene in written if len(scene.lines) == 1]
         scenes = [(with_lead_in(scene, openers, random), True) for scene in written]
         scenes += [
@@ -150,7 +167,7 @@ class Lessons:
                     whole = said.facts or not _FIRST_PERSON.search(said.text)
                     chance = 0.08 if whole and _states(said.text, said.facts) else 0.0
                 else:
-                    chance = 0.05 if said.speaker else 1.0 if said.facts else 0.45
+                    chance = 0.03 if said.speaker else 0.4 if said.facts else 0.3
                 if self.random.random() < chance and not any(": " in f for f in said.facts):
                     after = before.text if before else self._small_talk()
                     yield said.text, after, said.facts
@@ -177,6 +194,10 @@ class Lessons:
         if not self._written or self.random.random() < 0.3:
             return ""
         return self.random.choice(self._written).utterances[-1].text
+
+
+def _listens(scene: Scene) -> bool:
+    return not (scene.asked or scene.needs or scene.recalls or scene.topic)
 
 
 def _states(text: str, facts: Sequence[str]) -> bool:

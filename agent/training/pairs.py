@@ -98,6 +98,21 @@ def _on_topic(topic: Topic, random: Random) -> Pair:
     return Pair(premise, text, label, restated)
 
 
+def from_strangers(dialogues: Sequence[Dialogue], count: int, random: Random) -> Iterator[Pair]:
+    """A fact, and a line on some other matter. In a long memory most comparisons are of this kind.
+
+    The few that meet on one matter by chance, without sharing a word, are mislabelled.
+    """
+    lines = [u for dialogue in dialogues for u in dialogue.utterances if u.facts]
+    for line in random.choices(lines, k=count if lines else 0):
+        topic = random.choice(topics())
+        fact = random.choice(
+            [topic.plain(random.choice(topic.values)), *random.choice(lines).facts]
+        )
+        if stems(fact) & stems(" ".join(line.facts)) <= stems("favourite favorite"):
+            yield Pair(_premise(fact), random.choice([line.text, *line.facts]), None, False)
+
+
 def from_triples(triples: Sequence[Triple], count: int, random: Random) -> Iterator[Pair]:
     """More pairs by DNLI's own rules."""
     same: dict[tuple[str, ...], list[Triple]] = defaultdict(list)

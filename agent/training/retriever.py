@@ -27,6 +27,8 @@ _SIAMESE = 0.5
 """The share of training for which the towers are one."""
 _NOTHING = 14.0
 """The score of "no fact", a rival to every fact. It makes scores comparable between turns."""
+_ABSENCE = 0.5
+"""The weight of finding nothing when only other facts are there."""
 _SHARPNESS = 2.0
 """Scores are multiplied by this in the loss."""
 _TOPIC_MATCHES = 6000
@@ -43,11 +45,20 @@ class Match:
 
 
 def train_retriever(
-    run: Run, corpus: Sequence[Dialogue], *, towers: int = 2, similarity: str = "cosine"
+    run: Run,
+    corpus: Sequence[Dialogue],
+    *,
+    towers: int = 2,
+    similarity: str = "cosine",
+    start: Trained | None = None,
 ) -> Trained:
-    """Until they are fitted, the thresholds retrieve no reply and admit what beats no fact."""
+    """Until they are fitted, the thresholds retrieve no reply and admit what beats no fact.
+
+    With `start`, goes on from that retriever's two towers and keeps its base and similarity.
+    """
     settings = {"base": run.base, "rank": run.rank, "similarity": similarity}
-    trained = Trained.create(run.output, settings)
+    trained = Trained.create(run.output, start.settings if start else settings)
+    similarity = trained.settings["similarity"]
     random, texts, written = Random(run.seed), Texts(trained), written_dialogues()
     torch.manual_seed(run.seed)
     context = candidate = Tower(trained)
@@ -73,11 +84,15 @@ def train_retriever(
         return in_batch_loss(scores, matches, nothing)
 
     batches = over_epochs(run.epochs, epoch)
-    share = _SIAMESE if towers == 2 else 1.0
+    share = 0.0 if start else _SIAMESE if towers == 2 else 1.0
     split = round(len(batches) * share)
-    fit(run, "siamese", context, batches[:split], loss, share=share)
-    if towers == 2:
+    if share:
+        fit(run, "siamese", context, batches[:split], loss, share=share)
+    if share < 1:
         candidate = deepcopy(context)
+        if start:
+            start.restore("context", context)
+            start.restore("candidate", candidate)
         both = nn.ModuleList([context, candidate])
         fit(run, "towers", both, batches[split:], loss, rate=run.rate / 2, share=1 - share)
     trained.save("context", context)
@@ -88,7 +103,10 @@ def train_retriever(
 
 
 def in_batch_loss(scores: torch.Tensor, matches: Sequence[Match], nothing: float) -> torch.Tensor:
-    """Cross-entropy over (queries, candidates) scores. No true match is among the negatives."""
+    """Cross-entropy over (queries, candidates) scores. No true match is among the negatives.
+
+    Where `nothing` is a score, it is a rival too, and must win once the right candidate is gone.
+    """
     hidden = [
         [
             other.candidate is None
@@ -100,7 +118,11 @@ def in_batch_loss(scores: torch.Tensor, matches: Sequence[Match], nothing: float
     scores = scores.masked_fill(torch.tensor(hidden, device=scores.device), -torch.inf)
     scores = nn.functional.pad(scores, (0, 1), value=nothing) * _SHARPNESS
     right = [len(matches) if m.candidate is None else i for i, m in enumerate(matches)]
-    return nn.functional.cross_entropy(scores, torch.tensor(right, device=scores.device))
+    loss = nn.functional.cross_entropy(scores, torch.tensor(right, device=scores.device))
+    if nothing == -torch.inf:
+        return loss
+    own = torch.eye(*scores.shape, dtype=torch.bool, device=scores.device)
+    return loss - _ABSENCE * scores.masked_fill(own, -torch.inf).log_softmax(1)[:, -1].mean()
 
 
 def _names(match: Match) -> tuple[object, ...]:
@@ -130,7 +152,9 @@ def _matches(
     ]
     yield Search.FACT, [_fact(scene, random) for scene in asked]
     clear = [scene for scene in scenes if scene.needs or scene.recalls or _needs_nothing(scene)]
-    yield Search.FACT, [_fact(scene, random) for scene in clear]
+    # These are what the bot's memory rests on, so they come twice.
+    for _ in range(2):
+        yield Search.FACT, [_fact(scene, random) for scene in clear]
     yield Search.RELATED, list(_related(corpus, random))
 
 

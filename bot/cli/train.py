@@ -1,13 +1,16 @@
 """`incharacter train`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from bot.cli.figures import Seed, files, rows, show
 from bot.errors import OperatorError
 from bot.settings import read_settings
+
+if TYPE_CHECKING:
+    from agent.trained import Trained
 
 app = typer.Typer(no_args_is_help=True, help="Train a generator, a retriever or a checker.")
 
@@ -23,12 +26,21 @@ Batch = Annotated[int, typer.Option(min=2, help="Examples in one step.")]
 Rate = Annotated[float | None, typer.Option(help="The peak learning rate. By default, by rank.")]
 Minutes = Annotated[float | None, typer.Option(min=0.01, help="Fit the training into this time.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the output's checkpoint.")]
+StartFrom = Annotated[
+    str | None, typer.Option(help="A trained model's folder, or `shipped`, to go on from.")
+]
 
 _FULL_RATE = 5e-5
 
 
 def _rate(chosen: float | None, rank: int, lora: float) -> float:
     return chosen or (lora if rank else _FULL_RATE)
+
+
+def _start(name: str | None, role: str) -> "Trained | None":
+    from agent.trained import SHIPPED, Trained
+
+    return Trained(SHIPPED / role if name == "shipped" else name) if name else None
 
 
 def _refuse_to_overwrite(output: Path, resume: bool) -> None:
@@ -41,6 +53,7 @@ def generator(
     data: Data,
     output: Output,
     base: Base = "HuggingFaceTB/SmolLM2-360M-Instruct",
+    start_from: StartFrom = None,
     language: Annotated[str | None, typer.Option(help="By default, the corpus's.")] = None,
     longest: Annotated[int, typer.Option(min=16, help="Tokens in one example, at most.")] = 512,
     rank: Rank = 12,
@@ -59,7 +72,7 @@ def generator(
     _refuse_to_overwrite(output, resume)
     run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 8e-4), seed, minutes, resume)
     corpus = rows(read_dialogues, data, "train*")
-    train_generator(run, corpus, language, longest)
+    train_generator(run, corpus, language, longest, _start(start_from, "generator"))
     print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
 
 
@@ -68,6 +81,7 @@ def retriever(
     data: Data,
     output: Output,
     base: Base = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    start_from: StartFrom = None,
     towers: Annotated[int, typer.Option(min=1, max=2, help="1 stays Siamese throughout.")] = 2,
     similarity: Annotated[
         Literal["cosine", "dot"], typer.Option(help="dot is for comparison only.")
@@ -87,7 +101,8 @@ def retriever(
 
     _refuse_to_overwrite(output, resume)
     run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 1e-3), seed, minutes, resume)
-    train_retriever(run, rows(read_dialogues, data, "train*"), towers=towers, similarity=similarity)
+    corpus, start = rows(read_dialogues, data, "train*"), _start(start_from, "retriever")
+    train_retriever(run, corpus, towers=towers, similarity=similarity, start=start)
     print(f"Done. Set INCHARACTER_ENCODER={output.resolve()}, then run `train thresholds`.")
 
 
@@ -106,9 +121,7 @@ def checker(
         typer.Option(exists=True, help="CoNLL-U for the parser. Without, KvPI's parses are used."),
     ] = None,
     base: Base = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
-    start_from: Annotated[
-        str | None, typer.Option(help="A trained checker's folder, or `shipped`, to go on from.")
-    ] = None,
+    start_from: StartFrom = None,
     augment: Annotated[
         bool, typer.Option(help="Add written pairs, and pairs built by rule.")
     ] = True,
@@ -125,7 +138,6 @@ def checker(
     from agent.corpora import read_dialogues, read_pairs
     from agent.corpora.pairs import read_triples
     from agent.corpora.treebanks import read_treebank
-    from agent.trained import SHIPPED, Trained
     from agent.training.checker import Material, train_checker
     from agent.training.loop import Run
 
@@ -138,8 +150,7 @@ def checker(
         [read_treebank(path) for path in files(treebank, "*train*")],
         augmented=augment,
     )
-    folder = SHIPPED / "checker" if start_from == "shipped" else start_from
-    train_checker(run, material, tree=tree, start=Trained(folder) if folder else None)
+    train_checker(run, material, tree=tree, start=_start(start_from, "checker"))
     print(f"Done. Set INCHARACTER_CHECKER={output.resolve()}, then run `train thresholds`.")
 
 

@@ -4,7 +4,7 @@ from agent.agent import ATTEMPTS, Agent
 from agent.conversation import Conversation
 from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.notebook import Bank, Notebook
-from agent.protocols import Draft
+from agent.protocols import Comparison, Draft
 from agent.review import SAFE_LINES
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
@@ -196,3 +196,22 @@ def test_generate_and_retrieve_sends_the_beam_that_the_retriever_prefers():
     agent.generator.draft = lambda prompt, sampling: [Draft("Maybe."), Draft("Tea, please.")]
     turn = Turn("Tea?", [Line("Hi")], system=System.GENERATE_RETRIEVE)
     assert agent.respond(turn, Notebook(agent.encoder, [])).reply == "Tea, please."
+
+
+def test_a_question_about_the_user_is_shown_their_nearest_fact_however_far():
+    agent = scripted_agent(fact_threshold=20)
+    facts = [Fact("I am an optician.", Kind.USER), Fact("I am a nurse.")]
+    outcome = agent.respond(Turn("What's my job?"), Notebook(agent.encoder, facts))
+    assert [used.fact for used in outcome.used] == facts[:1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "sent"), [("Oslo.", True), ("I live.", False), ("Bergen.", False)]
+)
+def test_only_a_bare_answer_out_of_a_shown_fact_passes_unchecked(reply, sent, monkeypatch):
+    agent = scripted_agent(reply)
+    blocking = Comparison(contradicted=1.0, irrelevant=0.0)
+    monkeypatch.setattr(agent.filter.checker, "compare", lambda pairs: [blocking] * len(pairs))
+    facts = [Fact("I live in Oslo.", Kind.USER), *map(Fact, CANON)]
+    outcome = agent.respond(Turn("Where do I live?"), Notebook(agent.encoder, facts))
+    assert (outcome.reply == reply) == sent

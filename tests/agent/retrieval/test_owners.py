@@ -1,7 +1,7 @@
 import pytest
 
 from agent.dialogue import OWN, Kind
-from agent.retrieval.owners import owners
+from agent.retrieval.owners import about_speaker, owners
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,20 @@ def test_a_message_about_the_user_gets_no_fact_of_the_personas(message):
 @pytest.mark.parametrize("message", ["Who am I? And you?", "What's my name, and what's yours?"])
 def test_a_question_on_each_gets_both(message):
     assert owners(message) == (*OWN, Kind.USER)
+
+
+@pytest.mark.parametrize(
+    ("message", "news"),
+    [
+        ("Come on, you live in Paris.", ""),
+        ("Any pets?", ""),
+        ("You're funny. I am a vet.", "I am a vet."),
+        ("Oslo, and you?", "Oslo, and you?"),
+        ("Two cats. Do you have any?", "Two cats."),
+        ("Did you know we moved to Leeds?", "Did you know we moved to Leeds?"),
+        ("Call me Sam if you like", "Call me Sam if you like"),
+        ("Ты пилот. У меня есть кот.", "У меня есть кот."),
+    ],
+)
+def test_what_is_said_of_the_persona_is_no_news_of_the_user(message, news):
+    assert about_speaker(message) == news

@@ -63,6 +63,7 @@ def _a_sample_of_the_written_text(monkeypatch):
     monkeypatch.setattr(generator, "_TOPIC_CLAIMS", 100)
     monkeypatch.setattr(retriever, "_TOPIC_MATCHES", 200)
     monkeypatch.setattr(checker, "_TOPIC_PAIRS", 200)
+    monkeypatch.setattr(checker, "_STRANGER_PAIRS", 100)
 
 
 @pytest.fixture

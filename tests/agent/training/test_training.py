@@ -54,6 +54,21 @@ def test_a_true_match_is_never_a_negative():
     assert in_batch_loss(scores, rivals, -torch.inf) == pytest.approx(0.693, abs=1e-3)
 
 
+def test_another_fact_must_score_under_nothing_however_far_the_right_one_leads():
+    rivals = [Match("a", "I ski."), Match("b", "I cook.")]
+    over, under = (torch.tensor([[20.0, other], [other, 20.0]]) for other in (15.0, 11.0))
+    assert in_batch_loss(over, rivals, 14) > 1
+    assert in_batch_loss(under, rivals, 14) < 0.01
+
+
+def test_training_goes_on_from_a_generator_and_from_a_retriever(bases, msc, tmp_path):
+    for train, base in ((train_generator, "llama"), (train_retriever, "bert")):
+        run = Run(tmp_path / base, bases[base], 4, epochs=0.03, batch=16, rate=1e-2)
+        first = train(run, read_dialogues(msc))
+        idle = replace(run, output=tmp_path / f"{base}-2", base="ignored", rate=0.0, seed=1)
+        assert train(idle, read_dialogues(msc), start=first).name == first.name
+
+
 def compare(trained, pairs):
     checker = KvChecker(trained, merged_reader(trained))
     found = checker.compare([(pair.premise, pair.text) for pair in pairs])
