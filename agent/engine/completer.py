@@ -45,6 +45,7 @@ class _Text:
         return self.room <= 0 or self.ids[-1] in self.request.stop
 
     def extend(self, logits: Floats) -> int:
+        logits[list(self.request.barred)] = -np.inf
         self.ids.append(choose(logits, self.request.sampling.temperature, self.random))
         return self.ids[-1]
 

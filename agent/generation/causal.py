@@ -71,6 +71,7 @@ class TorchCompleter:
                 eos_token_id=sorted(request.stop),
                 pad_token_id=min(request.stop),
                 num_return_sequences=rows,
+                suppress_tokens=list(request.barred) or None,
                 **search,
             )
         continuations = [_until(row, request.stop) for row in output[:, ids.shape[1] :].tolist()]

@@ -12,12 +12,13 @@ TOP_P = 0.9
 
 @dataclass(frozen=True)
 class Completion:
-    """Continue `ids` until a token in `stop`, or for `limit` tokens."""
+    """Continue `ids` until a token in `stop`, or for `limit` tokens, with none of `barred`."""
 
     ids: Sequence[int]
     stop: frozenset[int]
     limit: int
     sampling: Sampling
+    barred: tuple[int, ...] = ()
 
 
 class Completer(Protocol):

@@ -12,6 +12,9 @@ from agent.trained import Trained
 
 DRAFT_TOKENS = 128
 CLAIM_TOKENS = 64
+STOCK_OPENING = "That"
+"""Kept out of drafts. It suits all news, so it is the likeliest first word for any, and a small
+model goes on to "That's a good thing" of a cold. Every other opening has to take a side."""
 
 
 class MarkerGenerator:
@@ -27,9 +30,12 @@ class MarkerGenerator:
         context = self.sequences.prompt(prompt)
         opening = [] if prompt.mode is Mode.HYBRID else context[-1:]
         history = context[: len(context) - len(opening)]
-        request = Completion(context, self._stop, DRAFT_TOKENS, sampling)
+        sources = [prompt.template or "", *(fact.text for fact in prompt.facts)]
+        quoted = any(STOCK_OPENING in text for text in sources)
+        barred = () if quoted else self.sequences.token_of(STOCK_OPENING)
+        request = Completion(context, self._stop, DRAFT_TOKENS, sampling, barred)
         return [
-            self._read(self._with_reply(history, opening + ids, sampling))
+            self._read(self._with_reply(history, opening + ids, request))
             for ids in self.completer.complete(request)
         ]
 
@@ -39,7 +45,7 @@ class MarkerGenerator:
         [ids] = self.completer.complete(Completion(context, stop, CLAIM_TOKENS, Sampling()))
         return self._notes([self.sequences.note, *ids])
 
-    def _with_reply(self, history: list[int], ids: list[int], sampling: Sampling) -> list[int]:
+    def _with_reply(self, history: list[int], ids: list[int], request: Completion) -> list[int]:
         """`ids`, with [model] forced if it didn't come after at most one fact."""
         marks = [
             i for i, id_ in enumerate(ids) if id_ in self.sequences.markers or id_ in self._stop
@@ -49,18 +55,17 @@ class MarkerGenerator:
         if ids[end : end + 1] == [self.sequences.model]:
             return ids
         forced = [*ids[:end], self.sequences.model]
-        one = replace(sampling, count=1, beams=False)
-        [rest] = self.completer.complete(
-            Completion(history + forced, self._stop, DRAFT_TOKENS, one)
-        )
+        one = replace(request.sampling, count=1, beams=False)
+        [rest] = self.completer.complete(replace(request, ids=history + forced, sampling=one))
         return forced + rest
 
     def _read(self, ids: list[int]) -> Draft:
         segments = self.sequences.read(ids)
         written = segments.pop(0)[1] if segments[0][0] == self.sequences.gmk else None
-        reply = segments[0][1]
+        said = sentences(segments[0][1])
         if len(segments) == 1:  # It ran into the limit: keep the whole sentences.
-            reply = " ".join(dict.fromkeys(sentences(reply)[:-1]))
+            said = said[:-1]
+        reply = " ".join(dict.fromkeys(said))
         if len(segments) == 1 or ids[-1] not in self._stop:
             return Draft(reply, written or None, tuple(self.claims(reply)) if reply else ())
         return Draft(reply, written or None, tuple(self._notes(ids)))

@@ -49,7 +49,9 @@ class RemoteCompleter:
 
     def _complete(self, request: Completion, draw: Sampling) -> list[int]:
         stop = [spelling for id_, spelling in self._spellings.items() if id_ in request.stop]
-        body = {"prompt": self._without_hash(list(request.ids)), "stop": stop}
+        body: dict[str, object] = {"prompt": self._without_hash(list(request.ids)), "stop": stop}
+        if request.barred:
+            body["logit_bias"] = {str(id_): -100 for id_ in request.barred}
         answer = self._server.generate("completions", body, draw, request.limit)
         # Markers in another export's spelling would reach the user as text.
         foreign = _SPELLING.search(answer.text)

@@ -95,6 +95,11 @@ class Sequences:
                 segments[-1] = (segments[-1][0], text)
         return segments
 
+    def token_of(self, word: str) -> tuple[int, ...]:
+        """The word's token, if it has one to itself."""
+        ids = self._encode(word)
+        return tuple(ids) if len(ids) == 1 else ()
+
     def _notes(self, claims: Sequence[str]) -> list[int]:
         notes = [id_ for claim in claims for id_ in (self.note, *self._encode(claim))]
         return [*notes[1:], self.eos]

@@ -145,3 +145,11 @@ def test_sampling_keeps_the_proportions_and_leaves_out_the_tail():
 def test_a_guess_goes_on_from_the_longest_match():
     assert guess([1, 2, 3, 4, 5, 9, 2, 8, 1, 2]) == [3, 4, 5]
     assert guess([1, 2, 3]) == []
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_a_barred_token_is_never_written(temperature):
+    barred = tuple(range(25))
+    request = Completion([1, 2], frozenset(), 30, Sampling(2, temperature), barred)
+    written = EngineCompleter(Summing()).complete(request)
+    assert min(id_ for ids in written for id_ in ids) >= 25

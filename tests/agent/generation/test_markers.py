@@ -111,3 +111,14 @@ def test_model_is_forced_when_it_does_not_come(sequences, mode, first, forced, w
 def test_a_claim_that_is_cut_short_is_dropped(sequences):
     generator = MarkerGenerator(TRAINED, Engine(sequences, " I ski.[note] I live in"))
     assert generator.claims("I ski, and I live in Oslo") == ["I ski."]
+
+
+@pytest.mark.parametrize(
+    ("fact", "barred"), [("I ski.", [" That"]), ("My favourite film is That Darn Cat.", [])]
+)
+def test_the_stock_opening_is_barred_unless_a_fact_needs_the_word(sequences, fact, barred):
+    engine = Engine(sequences, "[user]", " Oh no. Oh no.[note][end]")
+    [draft] = MarkerGenerator(TRAINED, engine).draft(Prompt(HELLO, [Fact(fact)]), Sampling())
+    for request in engine.requests:
+        assert [engine.tokenizer.decode([id_]) for id_ in request.barred] == barred
+    assert draft.reply == "Oh no."
