@@ -1,14 +1,17 @@
 """Turning what was said into facts to store."""
 
-from agent.consistency.filter import Filter
+from agent.consistency.filter import Filter, Verdict
 from agent.dialogue import Fact, Kind, NewFact, Turn
-from agent.protocols import Encoder, Generator, Recall
+from agent.protocols import Encoder, Generator, Recall, Search
 from agent.retrieval.owners import about_speaker
+from agent.retrieval.queries import score
 from agent.text import language_of, passages
 
 _PASSAGE = 600
 """Characters from which the generator draws facts at a time."""
 _PASSAGES = 4
+_CERTAIN = 0.95
+"""The probability of contradiction from which the checker's word alone retires a fact."""
 
 
 class Learner:
@@ -43,10 +46,24 @@ class Learner:
             replaces = [old for n in added if n.fact in earlier.conflicts for old in n.replaces]
             added = [new for new in added if new.fact not in earlier.conflicts]
             known = self._filter.check_memory(claim, recall, [Kind.USER])
-            if known.blocked or not known.restates:
-                retired = tuple(dict.fromkeys([*known.conflicts, *replaces]))
+            outdated = self._outdated(claim, known)
+            if outdated or not known.restates:
+                retired = tuple(dict.fromkeys([*outdated, *replaces]))
                 added.append(self.new_fact(Fact(claim, Kind.USER), retired))
         return added
 
     def new_fact(self, fact: Fact, replaces: tuple[Fact, ...] = ()) -> NewFact:
         return NewFact(fact, self._encoder.candidates([str(fact)])[0], replaces)
+
+    def _outdated(self, claim: str, verdict: Verdict) -> list[Fact]:
+        """Forgetting costs more than redrafting, so the retriever too must see one matter."""
+        if not verdict.conflicts:
+            return []
+        [query] = self._encoder.queries([claim], Search.RELATED)
+        cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
+        certain = verdict.conflicts[:1] if verdict.contradiction >= _CERTAIN else ()
+        return [
+            fact
+            for fact, cosine in zip(verdict.conflicts, cosines, strict=True)
+            if fact in certain or score(float(cosine)) >= self._encoder.fact_threshold
+        ]

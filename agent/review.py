@@ -9,7 +9,7 @@ from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
 from agent.learning import Learner
 from agent.protocols import Draft, Recall
 from agent.retrieval.owners import impersonal
-from agent.text import words
+from agent.text import sentences, words
 
 SAFE_LINES = {
     "en": (
@@ -105,6 +105,9 @@ class Review:
     def _verdicts(self, text: str, new: list[Fact]) -> list[Verdict] | None:
         """None, and a rejection on record, if `text` is blocked."""
         known = self._filter.check_memory(text, self._recall)
+        if known.restates and known.restates not in known.conflicts and len(sentences(text)) == 1:
+            # It says no more than a fact that stands, whatever the checker makes of the others.
+            return [replace(known, label=Label.ENTAILED, contradiction=0.0, conflicts=())]
         verdicts = [known] if known.blocked else [known, self._filter.check(text, new)]
         last = verdicts[-1]
         if not (last.blocked and self._enabled):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 _SENTENCE = re.compile(r"\S.*?(?:[.!?…]+[\"'”»)]*(?=\s)|[。！？]+|$)", re.MULTILINE)
 _WORD = re.compile(r"\w+")
 _CYRILLIC = re.compile(r"[а-яё]", re.IGNORECASE)
+_STEM = 5
 HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -15,6 +16,11 @@ def sentences(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def stems(text: str) -> set[str]:
+    """Word beginnings: a stand-in for lemmas that serves English and Russian alike."""
+    return {re.sub("[sаеиоуыюяй]+$", "", word)[:_STEM] for word in words(text) if len(word) > 3}
 
 
 def passages(text: str, size: int) -> list[str]:

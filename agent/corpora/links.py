@@ -1,23 +1,16 @@
 """Guessing which persona facts an utterance uses, for corpora that don't say."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.corpora.records import Dialogue
-from agent.text import sentences, words
+from agent.text import sentences, stems
 
-_STEM = 5
 _COMMON = 0.02
 """A stem in a greater share of all facts, such as "love", is no keyword."""
 _FEWEST = 5
 """In a small corpus, so many facts may share a keyword all the same."""
-
-
-def stems(text: str) -> set[str]:
-    """Word beginnings: a stand-in for lemmas that serves English and Russian alike."""
-    return {re.sub("[sаеиоуыюяй]+$", "", word)[:_STEM] for word in words(text) if len(word) > 3}
 
 
 def linked_by_keyword(dialogues: Sequence[Dialogue]) -> list[Dialogue]:

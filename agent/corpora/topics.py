@@ -6,9 +6,8 @@ from random import Random
 
 import yaml
 
-from agent.corpora.links import stems
 from agent.corpora.records import WRITTEN
-from agent.text import language_of
+from agent.text import language_of, stems
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from agent.dialogue import Mode
 from agent.generation.completion import Completer, Completion
 from agent.generation.sequence import Sequences
 from agent.protocols import Draft, Prompt, Sampling
-from agent.text import sentences, words
+from agent.text import sentences, stems, words
 from agent.trained import Trained
 
 DRAFT_TOKENS = 128
@@ -34,10 +34,11 @@ class MarkerGenerator:
         quoted = any(STOCK_OPENING in text for text in sources)
         barred = () if quoted else self.sequences.token_of(STOCK_OPENING)
         request = Completion(context, self._stop, DRAFT_TOKENS, sampling, barred)
-        return [
+        drafts = (
             self._read(self._with_reply(history, opening + ids, request))
             for ids in self.completer.complete(request)
-        ]
+        )
+        return [_without_unsaid(draft, prompt.lines[-1].text) for draft in drafts]
 
     def claims(self, said: str, after: str = "") -> list[str]:
         context = self.sequences.claims_prompt(said, after)
@@ -74,3 +75,10 @@ class MarkerGenerator:
         """The last segment is a stop token's or else cut short, so it is never a claim."""
         segments = self.sequences.read(ids)[:-1]
         return [text for mark, text in segments if mark == self.sequences.note and words(text)]
+
+
+def _without_unsaid(draft: Draft, message: str) -> Draft:
+    """Drops a note that shares no word with the reply or with what it answers."""
+    said = stems(f"{message} {draft.reply}")
+    kept = (claim for claim in draft.claims if stems(claim) & said or not stems(claim))
+    return replace(draft, claims=tuple(kept))

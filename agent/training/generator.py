@@ -9,13 +9,12 @@ from typing import Any
 from transformers import AutoConfig, AutoTokenizer
 
 from agent.corpora import Dialogue
-from agent.corpora.links import stems
 from agent.corpora.topics import fill, topics
 from agent.dialogue import Fact, Kind, Mode
 from agent.generation.causal import losses, marker_model
 from agent.generation.sequence import Example, Sequences
 from agent.protocols import Draft, Prompt
-from agent.text import language_of
+from agent.text import language_of, stems
 from agent.trained import Trained
 from agent.training.loop import Run, fit, like_length, over_epochs
 from agent.training.scenes import Scene, from_dialogue, from_topics, with_lead_in, written_dialogues

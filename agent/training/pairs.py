@@ -8,12 +8,11 @@ from random import Random
 
 from agent.consistency.filter import PASSAGE, Label
 from agent.corpora import Dialogue, Pair, read_pairs
-from agent.corpora.links import stems
 from agent.corpora.pairs import Triple
 from agent.corpora.records import WRITTEN
 from agent.corpora.topics import Topic, fill, neighbours, topics
 from agent.protocols import Premise
-from agent.text import language_of, sentences
+from agent.text import language_of, sentences, stems
 from agent.training.spelling import casual, respelled, tidy
 
 _ONE_VALUE = {"has_profession", "has_age", "favorite_food", "favorite_color"}

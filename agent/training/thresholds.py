@@ -22,7 +22,7 @@ BLOCKED = 0.03
 """The share of people's own replies that the filter may block."""
 MISS_COST = 2
 """How many times worse it is to miss a needed fact than to show a spare one."""
-_FEWEST_TURNS = 20
+_FEWEST_TURNS = 10
 
 
 def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> float:

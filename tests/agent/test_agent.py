@@ -215,3 +215,22 @@ def test_only_a_bare_answer_out_of_a_shown_fact_passes_unchecked(reply, sent, mo
     facts = [Fact("I live in Oslo.", Kind.USER), *map(Fact, CANON)]
     outcome = agent.respond(Turn("Where do I live?"), Notebook(agent.encoder, facts))
     assert (outcome.reply == reply) == sent
+
+
+def test_a_known_fact_can_be_said_even_if_another_seems_to_contradict_it():
+    conversation, _ = talk("My dog is Pixel.", facts=["My dog is Pixel.", "My dog is Luna."])
+    assert conversation.say("Your dog?").reply == "My dog is Pixel."
+
+
+@pytest.mark.parametrize(
+    ("news", "sureness", "retired"),
+    [("My tooth hurts.", 0.8, False), ("My tooth hurts.", 0.99, True), ("I am a vet.", 0.8, True)],
+)
+def test_a_doubtful_verdict_retires_only_a_fact_on_the_same_matter(
+    news, sureness, retired, monkeypatch
+):
+    agent, job = scripted_agent(), Fact("I am an optician.", Kind.USER)
+    verdict = Comparison(contradicted=sureness, irrelevant=1 - sureness)
+    monkeypatch.setattr(agent.filter.checker, "compare", lambda pairs: [verdict] * len(pairs))
+    [new] = agent.respond(Turn(news), Notebook(agent.encoder, [job])).added
+    assert (job in new.replaces) == retired
