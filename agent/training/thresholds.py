@@ -10,7 +10,6 @@ from agent.agent import Agent
 from agent.consistency.filter import Filter
 from agent.corpora import Dialogue
 from agent.dialogue import Line, Mode
-from agent.evaluation import share
 from agent.evaluation.consistency import Text
 from agent.evaluation.overlap import f1
 from agent.evaluation.story import Script, mentions
@@ -20,8 +19,8 @@ from agent.retrieval.queries import SCALE, fact_query, reply_query, score
 
 BLOCKED = 0.03
 """The share of people's own replies that the filter may block."""
-MISS_COST = 2
-"""How many times worse it is to miss a needed fact than to show a spare one."""
+MISSED = 0.04
+"""The share of needed facts that may fall under their threshold."""
 _FEWEST_TURNS = 10
 
 
@@ -32,32 +31,20 @@ def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> fl
 
 
 def fact_thresholds(encoder: Encoder, script: Script) -> dict[str, float]:
-    """The score that best tells a fact which answers a question from one that is just near.
+    """The score that nearly every fact reaches against a question which it answers.
 
-    A missed fact makes the bot invent a rival, and a spare one draws it off the point.
+    A missed fact makes the bot invent a rival, which is worse than showing it a spare one.
     """
-
-    def best(questions: Sequence[str], facts: Sequence[str]) -> list[float]:
-        queries = encoder.queries([fact_query([Line(text)]) for text in questions], Search.FACT)
-        return [score(float(row.max())) for row in queries @ encoder.candidates(facts).T]
-
-    needed, spare = [], []
+    needed = []
     for persona in script.personas:
-        spare += best([question["ask"] for question in script.unknown], persona["facts"])
         for question in persona["questions"]:
             if right := [fact for fact in persona["facts"] if mentions(fact, question["expect"])]:
-                needed += best([question["ask"]], right)
+                [query] = encoder.queries([fact_query([Line(question["ask"])])], Search.FACT)
+                needed.append(score(float((encoder.candidates(right) @ query).max())))
     return {
-        "fact_threshold": round(best_cut(needed, spare), 2),
+        "fact_threshold": round(float(np.quantile(needed, MISSED)), 2),
         "fact_median": round(median(needed), 2),
     }
-
-
-def best_cut(needed: Sequence[float], spare: Sequence[float]) -> float:
-    def cost(cut: float) -> float:
-        return MISS_COST * share(s < cut for s in needed) + share(s >= cut for s in spare)
-
-    return min(needed, key=cost) - 0.01
 
 
 @dataclass(frozen=True)

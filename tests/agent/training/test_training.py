@@ -9,6 +9,7 @@ from agent.consistency.kvbert import merged_reader
 from agent.consistency.trees import Tree
 from agent.corpora import Pair, read_dialogues, read_pairs
 from agent.dialogue import Line
+from agent.evaluation.story import Script
 from agent.generation.causal import losses, marker_model, merged_model
 from agent.generation.sequence import Sequences
 from agent.protocols import Prompt, Search
@@ -19,7 +20,8 @@ from agent.training.checker import Material, train_checker
 from agent.training.generator import train_generator
 from agent.training.loop import Run, fit
 from agent.training.retriever import Match, in_batch_loss, train_retriever
-from agent.training.thresholds import Contest, best_cut, break_even
+from agent.training.thresholds import Contest, break_even, fact_thresholds
+from bot.bench.scripted import WordEncoder
 
 
 @pytest.mark.parametrize(("base", "rank"), [("llama", 4), ("gpt2", 4), ("llama", 0)])
@@ -148,6 +150,8 @@ def test_tolokas_original_table_trains_a_russian_generator_and_a_retriever(bases
     assert train_retriever(run, read_dialogues(table)).settings["dimensions"] == 32
 
 
-def test_the_fact_threshold_would_sooner_admit_a_spare_fact_than_miss_a_needed_one():
-    assert best_cut([14, 16, 17, 18], [12, 13, 13.5, 15]) == pytest.approx(13.99)
-    assert best_cut([11, 16, 17, 18], [12, 13, 13.5, 15]) == pytest.approx(15.99)
+def test_the_fact_threshold_lets_all_but_the_faintest_needed_facts_through():
+    questions = [{"ask": ask, "expect": ["ski"]} for ask in ["I ski"] * 30 + ["you ski"] * 20]
+    persona = {"facts": ["I ski"], "questions": [*questions, {"ask": "sport", "expect": ["ski"]}]}
+    fitted = fact_thresholds(WordEncoder(), Script([persona], [], [], [], []))
+    assert fitted == {"fact_threshold": 15, "fact_median": 20}
