@@ -10,8 +10,6 @@ from agent.text import language_of, passages
 _PASSAGE = 600
 """Characters from which the generator draws facts at a time."""
 _PASSAGES = 4
-_CERTAIN = 0.95
-"""The probability of contradiction from which the checker's word alone retires a fact."""
 
 
 class Learner:
@@ -61,9 +59,8 @@ class Learner:
             return []
         [query] = self._encoder.queries([claim], Search.RELATED)
         cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
-        certain = verdict.conflicts[:1] if verdict.contradiction >= _CERTAIN else ()
         return [
             fact
             for fact, cosine in zip(verdict.conflicts, cosines, strict=True)
-            if fact in certain or score(float(cosine)) >= self._encoder.fact_threshold
+            if score(float(cosine)) >= self._encoder.fact_threshold
         ]

@@ -222,15 +222,10 @@ def test_a_known_fact_can_be_said_even_if_another_seems_to_contradict_it():
     assert conversation.say("Your dog?").reply == "My dog is Pixel."
 
 
-@pytest.mark.parametrize(
-    ("news", "sureness", "retired"),
-    [("My tooth hurts.", 0.8, False), ("My tooth hurts.", 0.99, True), ("I am a vet.", 0.8, True)],
-)
-def test_a_doubtful_verdict_retires_only_a_fact_on_the_same_matter(
-    news, sureness, retired, monkeypatch
-):
+@pytest.mark.parametrize(("news", "retired"), [("My tooth hurts.", False), ("I am a vet.", True)])
+def test_a_verdict_retires_only_a_fact_on_the_same_matter(news, retired, monkeypatch):
     agent, job = scripted_agent(), Fact("I am an optician.", Kind.USER)
-    verdict = Comparison(contradicted=sureness, irrelevant=1 - sureness)
+    verdict = Comparison(contradicted=1.0, irrelevant=0.0)
     monkeypatch.setattr(agent.filter.checker, "compare", lambda pairs: [verdict] * len(pairs))
     [new] = agent.respond(Turn(news), Notebook(agent.encoder, [job])).added
     assert (job in new.replaces) == retired
