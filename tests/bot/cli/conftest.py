@@ -9,7 +9,8 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 SCRIPTED = """
-import sys, types
+import signal, sys, types
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 from bot.bench.scripted import scripted_agent
 agent = scripted_agent(reply_threshold=21.0)
 sys.modules["agent.loading"] = types.SimpleNamespace(
