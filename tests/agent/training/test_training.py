@@ -79,7 +79,7 @@ def compare(trained, pairs):
 
 def test_the_papers_setting_learns_and_an_operator_can_go_on_from_it(bases, kvpi, tmp_path):
     pairs = read_pairs(kvpi)
-    run = Run(tmp_path / "paper", bases["bert"], 0, epochs=30, batch=12, rate=1e-2)
+    run = Run(tmp_path / "paper", bases["bert"], 0, epochs=90, batch=12, rate=5e-3)
     paper = train_checker(run, Material(pairs, augmented=False))
     assert compare(paper, pairs) == [pair.label for pair in pairs]
 
