@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from agent.corpora import Dialogue
 from agent.evaluation import Figures, sample, share
 from agent.protocols import Encoder, Search
-from agent.retrieval.queries import fact_query, reply_query
+from agent.retrieval.queries import fact_vectors, reply_query
 
 
 def ranks(scores: NDArray[np.float32]) -> NDArray[np.int64]:
@@ -51,7 +51,7 @@ def fact_ranking(
 ) -> Figures:
     """For replies that use a fact: whether the context ranks one of those first in the persona."""
     turns = [
-        (fact_query(lines), dialogue.personas[reply.speaker], reply.facts)
+        (lines, dialogue.personas[reply.speaker], reply.facts)
         for dialogue in dialogues
         for lines, reply in dialogue.replies()
         if reply.facts and dialogue.personas[reply.speaker]
@@ -59,7 +59,7 @@ def fact_ranking(
     turns = sample(turns, limit, seed)
     facts = list(dict.fromkeys(fact for _, persona, _ in turns for fact in persona))
     vectors = dict(zip(facts, encoder.candidates(facts), strict=True))
-    queries = encoder.queries([query for query, _, _ in turns], Search.FACT)
+    queries = fact_vectors(encoder, [lines for lines, _, _ in turns])
     right = [
         persona[int(np.argmax([vectors[fact] @ query for fact in persona]))] in used
         for query, (_, persona, used) in zip(queries, turns, strict=True)

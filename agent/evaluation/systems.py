@@ -20,7 +20,7 @@ from agent.evaluation.variants import Facts, Variant
 from agent.notebook import Bank, Notebook
 from agent.protocols import Generator, Prompt, Search
 from agent.retrieval.finder import Finder
-from agent.retrieval.queries import fact_query, reply_query, score
+from agent.retrieval.queries import fact_vectors, reply_query, score
 from agent.text import language_of
 from agent.trained import device
 
@@ -175,7 +175,7 @@ class Bench:
 
     def _fact_scores(self, row: Row) -> list[float]:
         encoder = self._agent.encoder
-        [query] = encoder.queries([fact_query(row.lines)], Search.FACT)
+        [query] = fact_vectors(encoder, [row.lines])
         return [score(float(vector @ query)) for vector in Bank(encoder, row.persona).vectors]
 
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-import numpy as np
-
 from agent.consistency.filter import Filter
-from agent.dialogue import OWN, Fact, Kind, ScoredFact, System, Turn, Vector
+from agent.dialogue import OWN, Fact, Kind, ScoredFact, System, Turn
 from agent.protocols import Draft, Encoder, Recall, Search
 from agent.retrieval.owners import owners
-from agent.retrieval.queries import fact_query, reply_query, score
+from agent.retrieval.queries import fact_vectors, reply_query, score
 
 NEAREST = 5
 _DOUBTFUL = 2
@@ -21,7 +19,7 @@ class Finder:
 
     def facts(self, turn: Turn, recall: Recall, retired: Collection[Fact]) -> list[ScoredFact]:
         """The nearest facts of whomever the message is about, best first."""
-        query = self._fact_query(turn)
+        [query] = fact_vectors(self._encoder, [turn.lines])
         kinds = owners(turn.message) if turn.system is System.RETRIEVE_REFINE_KG else OWN
         hits = recall.facts(query, kinds, NEAREST) if kinds else []
         found = [ScoredFact(fact, score(cosine)) for fact, cosine in hits if fact not in retired]
@@ -65,13 +63,6 @@ class Finder:
         [query] = self._encoder.queries([context], Search.REPLY)
         cosines = self._encoder.candidates([draft.reply for draft in drafts]) @ query
         return [drafts[i] for i in (-cosines).argsort()]
-
-    def _fact_query(self, turn: Turn) -> Vector:
-        """The message counts alone as well, or the fact that was just used would come up again."""
-        texts = list(dict.fromkeys([fact_query(turn.lines), fact_query(turn.lines[-1:])]))
-        both = self._encoder.queries(texts, Search.FACT).sum(axis=0)
-        query: Vector = both / np.linalg.norm(both)
-        return query
 
     def _unnamed(self, name: str, recall: Recall) -> bool:
         verdict = self._filter.check_memory(f"My name is {name}.", recall)

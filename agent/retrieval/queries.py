@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from agent.dialogue import Line
+import numpy as np
+
+from agent.dialogue import Line, Vector
+from agent.protocols import Encoder, Search
 
 SCALE = 10.0
 _LINE = 300
@@ -16,6 +19,15 @@ def score(cosine: float) -> float:
 def fact_query(lines: Sequence[Line]) -> str:
     """The message, and the two lines before it, which tell what "and you?" is about."""
     return _latest_first(lines, 3)
+
+
+def fact_vectors(encoder: Encoder, talks: Sequence[Sequence[Line]]) -> Vector:
+    """The message counts alone as well, or the fact that was just used would come up again."""
+    texts = [fact_query(part) for lines in talks for part in (lines, lines[-1:])]
+    vectors = encoder.queries(texts, Search.FACT)
+    both = vectors[::2] + vectors[1::2]
+    unit: Vector = both / np.linalg.norm(both, axis=1, keepdims=True)
+    return unit
 
 
 def reply_query(lines: Sequence[Line], persona: Sequence[str]) -> str:
