@@ -10,6 +10,8 @@ from agent.text import language_of, passages
 _PASSAGE = 600
 """Characters from which the generator draws facts at a time."""
 _PASSAGES = 4
+_SAME_MATTER = 1.0
+"""How far over the fact threshold an old fact must score, against the news, to be retired."""
 
 
 class Learner:
@@ -59,8 +61,9 @@ class Learner:
             return []
         [query] = self._encoder.queries([claim], Search.RELATED)
         cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
+        bar = self._encoder.fact_threshold + _SAME_MATTER
         return [
             fact
             for fact, cosine in zip(verdict.conflicts, cosines, strict=True)
-            if score(float(cosine)) >= self._encoder.fact_threshold
+            if score(float(cosine)) >= bar
         ]
