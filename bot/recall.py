@@ -38,7 +38,7 @@ class StoredRecall:
 
     def _ask(self, search: Callable[[Vectors], Awaitable[Found]]) -> Found:
         async def run() -> Found:
-            async with self._database.reading() as stores:
+            async with self._database.autocommit() as stores:
                 return await search(stores.vectors)
 
         return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
@@ -49,7 +49,7 @@ async def embedding_stale(
 ) -> AsyncIterator[int]:
     """Embeds what has no vector from `encoder`, and yields the size of each batch once stored."""
     while True:
-        async with database.reading() as stores:
+        async with database.autocommit() as stores:
             rows = await stores.vectors.stale(encoder.name, _BATCH, scope)
         if not rows:
             return

@@ -1,5 +1,6 @@
 """What every command that talks or stores does first."""
 
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, redirect_stdout
@@ -52,4 +53,6 @@ def load_models(settings: Settings) -> Agent:
     from agent.loading import load_agent
 
     with redirect_stdout(sys.stderr):
-        return load_agent(settings.sources)
+        agent = load_agent(settings.sources)
+    gc.freeze()  # Or each full collection would halt all turns to look through the libraries.
+    return agent

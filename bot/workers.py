@@ -67,7 +67,7 @@ class Worker(Generic[Item]):
         room = self._slots - len(self._in_hand)
         if not room:
             return 0
-        async with self._presence.database.transaction() as stores:
+        async with self._presence.database.autocommit() as stores:
             items = await self._claim(stores, self._presence.id, list(self._in_hand), room)
         for item in items:
             self._in_hand[item.id] = asyncio.create_task(self._attend(item))
@@ -92,7 +92,7 @@ def inbox_worker(
     """Quick commands have a worker of their own, so that they answer while every turn is busy."""
     return Worker(
         presence,
-        Inbox.name,
+        Inbox.line(quick=quick),
         lambda stores, *wanted: stores.inbox.claim(*wanted, quick=quick),
         work,
         slots,

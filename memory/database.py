@@ -81,8 +81,8 @@ class Database:
             yield Stores(session)
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[Stores]:
-        """Stores for look-ups, which are spared the two round trips of a transaction."""
+    async def autocommit(self) -> AsyncIterator[Stores]:
+        """Stores whose statements each stand alone, which spares two round trips."""
         async with AsyncSession(self._autocommit) as session:
             yield Stores(session)
 

@@ -2,17 +2,22 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 from aiogram.exceptions import AiogramError, TelegramNotFound, TelegramUnauthorizedError
+from aiogram.methods import Response
+from aiogram.types import Message
 from aiogram.utils.token import TokenValidationError
 
 from bot.errors import OperatorError
 from bot.settings import Settings, reveal
 
 WRONG_TOKEN = "Telegram doesn't accept INCHARACTER_TOKEN. Copy the token from @BotFather again."
+_KEPT = (Response[bool], Response[Message], Response[list[Any]])
+"""aiogram asks for one of these classes at each call. Unless held, it is built anew each time."""
 
 
 @asynccontextmanager

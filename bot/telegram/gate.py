@@ -79,7 +79,7 @@ class Gate(BaseMiddleware):
         incoming: Incoming = data["incoming"]
         # Anonymous senders can't be told apart, so those of one chat count as one.
         sender = incoming.person_id or incoming.telegram_chat_id
-        async with self._database.transaction() as stores:
+        async with self._database.autocommit() as stores:
             data["is_admin"] = incoming.person_id in await admins(stores, self._settings)
             if data["is_admin"]:
                 refusal = None

@@ -28,11 +28,9 @@ async def admit(stores: Stores, arrivals: Sequence[Arrival], limit: int) -> list
     """
     if not arrivals:
         return []
-    waiting = await stores.inbox.size() + await stores.outbox.size()
+    waiting, backlog = await stores.inbox.load({_sender(row) for _digest, row in arrivals})
     if waiting >= 2 * limit:
         raise OperatorError(f"{waiting} messages wait, twice INCHARACTER_QUEUE_LIMIT or more.")
-    senders = {_sender(row) for _digest, row in arrivals}
-    backlog = await stores.inbox.backlog(senders) + await stores.outbox.backlog(senders)
     seen = await stores.inbox.seen([digest for digest, _row in arrivals])
     admitted: dict[str, Incoming] = {}
     for digest, row in arrivals:

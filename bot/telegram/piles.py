@@ -30,7 +30,7 @@ async def gather(
     # After a failure each goes alone, so that one bad message takes no other with it.
     if seat.speaker_id is None or incoming.failures or concern_in(said.text):
         return pile
-    async with database.transaction() as stores:
+    async with database.autocommit() as stores:
         waiting = await stores.inbox.behind(incoming, _MOST_MESSAGES - 1)
         previous = await stores.turns.latest(seat.conversation.id) if waiting else None
     if previous is None or previous.created_at < incoming.created_at:

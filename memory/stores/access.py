@@ -3,21 +3,22 @@
 import secrets
 from collections.abc import Collection, Sequence
 
+from sqlalchemy import any_
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, func, select
 
 from memory.stores.options import Options
-from memory.stores.store import Store
+from memory.stores.store import Store, ids
 from memory.tables.chats import Access, Person, Standing
 from memory.tables.personas import Option
 
 _CLAIM_CODE = "claim code"
+_OF = select(Access.telegram_id, Access.standing).where(Access.telegram_id == any_(ids("ids")))
 
 
 class Standings(Store):
     async def of(self, telegram_ids: Collection[int]) -> dict[int, Standing]:
-        query = select(Access.telegram_id, Access.standing)
-        found = await self._session.exec(query.where(col(Access.telegram_id).in_(telegram_ids)))
+        found = await self._session.exec(_OF, params={"ids": list(telegram_ids)})
         return {holder: Standing(standing) for holder, standing in found}
 
     async def set(self, telegram_id: int, standing: Standing) -> None:

@@ -1,6 +1,6 @@
 """Chats, who plays in them, and the conversations that follow."""
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import BigInteger, Boolean, bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, func, select
 
@@ -8,6 +8,24 @@ from memory.locks import Lock
 from memory.stores.store import Store
 from memory.tables.chats import OPERATOR, Assignment, Chat, Conversation, Person
 from memory.tables.personas import Persona
+
+_TOPIC = bindparam("topic", type_=BigInteger)
+_CHOICE_HOLDS = col(Persona.choosable) & ~(
+    bindparam("as_assigned", type_=Boolean) & (col(Assignment.topic_id) == _TOPIC)
+)
+_ASSIGNED = (
+    select(Persona.id)
+    .join(Assignment)
+    .where(Assignment.chat_id == bindparam("chat"), col(Assignment.topic_id).in_([_TOPIC, 0]))
+    .where(col(Persona.archived_at).is_(None), ~col(Assignment.chosen) | _CHOICE_HOLDS)
+    .order_by(col(Assignment.topic_id).desc(), col(Assignment.chosen).desc())
+    .limit(1)
+)
+_DEFAULT = select(Persona.id).where(col(Persona.is_default))
+_PLAYING = select(Persona).where(
+    Persona.id
+    == func.coalesce(*(q.correlate(None).scalar_subquery() for q in (_ASSIGNED, _DEFAULT)))
+)
 
 
 class Chats(Store):
@@ -39,18 +57,8 @@ class Chats(Store):
 
         With `as_assigned`, the one that would play had none been chosen there.
         """
-        choice_holds: ColumnElement[bool] = col(Persona.choosable).is_(True)
-        if as_assigned:
-            choice_holds &= col(Assignment.topic_id) != topic_id
-        assigned = await self._session.exec(
-            select(Persona)
-            .join(Assignment)
-            .where(Assignment.chat_id == chat.id, col(Assignment.topic_id).in_([topic_id, 0]))
-            .where(col(Persona.archived_at).is_(None), ~col(Assignment.chosen) | choice_holds)
-            .order_by(col(Assignment.topic_id).desc(), col(Assignment.chosen).desc())
-        )
-        default = select(Persona).where(col(Persona.is_default))
-        return assigned.first() or (await self._session.exec(default)).one()
+        place = {"chat": chat.id, "topic": topic_id, "as_assigned": as_assigned}
+        return (await self._session.exec(_PLAYING, params=place)).one()
 
     async def conversation(self, chat: Chat, persona: Persona, topic_id: int = 0) -> Conversation:
         return await self._find_or_make(

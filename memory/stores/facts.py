@@ -85,7 +85,9 @@ class Facts(Store):
         )
 
 
-def visible(conversation_id: int, speaker_id: int | None) -> ColumnElement[bool]:
+def visible(
+    conversation_id: int | ColumnElement[int], speaker_id: int | ColumnElement[int] | None
+) -> ColumnElement[bool]:
     """The rows of a conversation that one speaker's turn may see."""
     return (col(StoredFact.conversation_id) == conversation_id) & (
         (col(StoredFact.kind) == FactKind.IMPROVISED) | (col(StoredFact.speaker_id) == speaker_id)

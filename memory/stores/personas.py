@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypedDict
 
+from sqlalchemy import bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select, update
@@ -15,6 +16,9 @@ from memory.tables.facts import FactKind, Retirement, StoredFact
 from memory.tables.personas import Persona, Snapshot
 
 _NAME_WORDS = 32
+_KEPT = select(Snapshot.version).filter_by(
+    persona_id=bindparam("persona"), version=bindparam("version")
+)
 
 
 class Sheet(TypedDict):
@@ -185,8 +189,8 @@ class Personas(Store):
 
     async def snapshot(self, persona: Persona) -> int:
         """Keeps the persona as it stands, once for each version, and gives that version."""
-        kept = select(Snapshot.version).filter_by(persona_id=persona.id, version=persona.version)
-        if (await self._session.exec(kept)).first() is None:
+        now = {"persona": persona.id, "version": persona.version}
+        if (await self._session.exec(_KEPT, params=now)).first() is None:
             persona = await self.get(persona.id)
             await self._lock(persona)
             sheet = await self.sheet(persona)

@@ -7,25 +7,38 @@ transaction that stores its turn, and the Postgres queue libraries finish a job 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Integer, column, exists, text
-from sqlalchemy.orm import aliased
+from sqlalchemy import (
+    any_,
+    bindparam,
+    case,
+    union_all,
+)
+from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, func, select, update
 
 from memory.locks import Lock
-from memory.stores.store import Store
+from memory.stores.claims import claiming_messages, claiming_updates
+from memory.stores.store import Store, ids
 from memory.tables.queues import Incoming, Outgoing, Queued, Receipt
 
 CHANNEL = "incharacter_queues"
 RECEIPTS_KEPT = timedelta(days=2)
 """Telegram repeats an update for a day at most, and reuses its id after a week at least."""
 
-LIVING_WORKERS = text(
-    "SELECT objid::int FROM pg_locks"
-    f" WHERE locktype = 'advisory' AND classid = {Lock.WORKER.value} AND granted"
-    " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
-).columns(column("objid", Integer))
+_ANNOUNCE = select(func.pg_notify(CHANNEL, bindparam("name")))
+_ONE_WRITER = select(func.pg_advisory_xact_lock(Lock.INBOX.value, 0))
+_SEEN = select(Receipt.digest).where(Receipt.digest == any_(bindparam("digests")))
+_NEW_RECEIPTS = insert(Receipt).on_conflict_do_nothing().returning(col(Receipt.digest))
+_BEHIND = (
+    select(Incoming)
+    .filter_by(telegram_chat_id=bindparam("chat"), topic_id=bindparam("topic"))
+    .where(Incoming.id > bindparam("after"))
+    .order_by(col(Incoming.id))
+    .limit(bindparam("limit"))
+)
 
 Item = TypeVar("Item", bound=Queued)
 
@@ -40,7 +53,10 @@ class _Queue(Store, Generic[Item]):
 
     async def finish(self, item: Item) -> None:
         """Removes a claimed item. Only the latest claim can, so its work is committed once."""
-        done = await self._session.exec(delete(self._table).where(self._claim_on(item)))
+        connection = await self._session.connection()
+        done = await connection.execute(
+            _finishing(self._table), {"id": item.id, "claims": item.claims}
+        )
         if not done.rowcount:
             raise ClaimLostError
 
@@ -48,7 +64,7 @@ class _Queue(Store, Generic[Item]):
         """Hands an item back. What is behind it in its chat goes on waiting."""
         await self._session.exec(
             update(self._table)
-            .where(self._claim_on(item))
+            .filter_by(id=item.id, claims=item.claims)
             .values(
                 worker=None,
                 due_at=func.now() + timedelta(seconds=seconds),
@@ -66,93 +82,63 @@ class _Queue(Store, Generic[Item]):
         query: Any = select(func.now() - func.min(self._table.created_at))
         return (await self._session.exec(query)).one() or timedelta()
 
-    async def backlog(self, senders: Collection[int]) -> Counter[int]:
-        """How many items wait for each person, or for each chat's anonymous senders."""
-        sender = func.coalesce(self._table.person_id, self._table.telegram_chat_id)
-        query = select(sender, func.count()).where(sender.in_(senders)).group_by(sender)
-        return Counter(dict((await self._session.exec(query)).all()))
-
     async def _claim(
-        self,
-        worker: int,
-        in_hand: Collection[int],
-        limit: int,
-        *ready: ColumnElement[bool],
-        first: Sequence[ColumnElement[bool]] = (),
+        self, statement: Any, worker: int, in_hand: Collection[int], limit: int, **more: object
     ) -> list[Item]:
-        table = self._table
-        holder = col(table.worker)
-        # A worker's own claim on something that it no longer has in hand was left by an outage.
-        free = holder.is_(None) | (holder == worker) | holder.not_in(LIVING_WORKERS)
-        chosen = (
-            select(table.id)
-            .where(free, col(table.id).not_in(in_hand), col(table.due_at) <= func.now(), *ready)
-            .order_by(*(rows.desc() for rows in first), col(table.id))
-            .limit(limit)
-            .with_for_update(skip_locked=True)
-            .cte()
-            .prefix_with("MATERIALIZED")
-        )
-        claimed = await self._session.exec(
-            update(table)
-            .where(col(table.id) == chosen.c.id)
-            .values(worker=worker, claims=table.claims + 1)
-            .returning(table)
-            .execution_options(synchronize_session=False)
-        )
+        wanted = {"claimant": worker, "in_hand": list(in_hand), "limit": limit} | more
+        claimed = await self._session.exec(statement, params=wanted)
         return sorted(claimed.scalars(), key=lambda item: item.id)
 
-    def _claim_on(self, item: Item) -> ColumnElement[bool]:
-        return (col(self._table.id) == item.id) & (col(self._table.claims) == item.claims)
-
-    async def _announce(self) -> None:
-        await self._session.exec(select(func.pg_notify(CHANNEL, self.name)))
+    async def _announce(self, name: str) -> None:
+        await self._session.exec(_ANNOUNCE, params={"name": name})
 
 
 class Inbox(_Queue[Incoming]):
     name = "inbox"
     _table = Incoming
 
+    @staticmethod
+    def line(*, quick: bool) -> str:
+        """The name under which new items of a kind are announced."""
+        return "commands" if quick else "turns"
+
     async def accept(self, updates: Sequence[tuple[str, Incoming]]) -> int:
         """Adds the updates whose digests are new, and says how many those were."""
-        # One writer at a time, so that ids become visible in their order.
-        await self._session.exec(select(func.pg_advisory_xact_lock(Lock.INBOX.value, 0)))
-        seen = await self.seen([digest for digest, _ in updates])
-        new = {digest: incoming for digest, incoming in updates if digest not in seen}
-        self._session.add_all([*(Receipt(digest=digest) for digest in new), *new.values()])
-        await self._announce()
+        if not updates:
+            return 0
+        await self._session.exec(_ONE_WRITER)  # So that ids become visible in their order.
+        connection = await self._session.connection()
+        receipts = [{"digest": digest} for digest, _ in updates]
+        unseen = set(await connection.scalars(_NEW_RECEIPTS, receipts))
+        new = {digest: incoming for digest, incoming in updates if digest in unseen}
+        self._session.add_all(new.values())
+        for quick in {incoming.quick for incoming in new.values()}:
+            await self._announce(self.line(quick=quick))
         return len(new)
 
     async def seen(self, digests: Collection[str]) -> set[str]:
-        query = select(Receipt.digest).where(col(Receipt.digest).in_(digests))
-        return set(await self._session.exec(query))
+        return set(await self._session.exec(_SEEN, params={"digests": list(digests)}))
+
+    async def load(self, senders: Collection[int]) -> tuple[int, Counter[int]]:
+        """How much waits here and in the outbox: in all, and for each of `senders`."""
+        rows = await self._session.exec(_load(), params={"senders": list(senders)})
+        counts = Counter(dict(rows.all()))
+        return counts.total(), Counter({sender: counts[sender] for sender in senders})
 
     async def claim(
         self, worker: int, in_hand: Collection[int], limit: int, *, quick: bool
     ) -> list[Incoming]:
-        """A turn waits for all before it in its chat and topic; a quick command, for its like."""
-        earlier = aliased(Incoming)
-        ahead = exists().where(
-            col(earlier.telegram_chat_id) == Incoming.telegram_chat_id,
-            col(earlier.topic_id) == Incoming.topic_id,
-            col(earlier.id) < Incoming.id,
-        )
-        if quick:
-            ahead = ahead.where(col(earlier.quick))
-        return await self._claim(worker, in_hand, limit, col(Incoming.quick) == quick, ~ahead)
+        return await self._claim(claiming_updates(quick), worker, in_hand, limit)
 
     async def finish(self, item: Incoming) -> None:
         await super().finish(item)
         if item.quick:  # A turn may have been waiting for it.
-            await self._announce()
+            await self._announce(self.line(quick=False))
 
     async def behind(self, item: Incoming, limit: int) -> Sequence[Incoming]:
         """What waits behind `item` in its chat and topic, next first."""
-        query = select(Incoming).filter_by(
-            telegram_chat_id=item.telegram_chat_id, topic_id=item.topic_id
-        )
-        query = query.where(Incoming.id > item.id).order_by(col(Incoming.id))
-        return (await self._session.exec(query.limit(limit))).all()
+        place = {"chat": item.telegram_chat_id, "topic": item.topic_id, "after": item.id}
+        return (await self._session.exec(_BEHIND, params=place | {"limit": limit})).all()
 
     async def expire_receipts(self) -> None:
         expired = col(Receipt.created_at) < func.now() - RECEIPTS_KEPT
@@ -165,7 +151,7 @@ class Outbox(_Queue[Outgoing]):
 
     async def post(self, outgoing: Outgoing) -> None:
         self._session.add(outgoing)
-        await self._announce()
+        await self._announce(self.name)
 
     async def claim(
         self,
@@ -176,17 +162,23 @@ class Outbox(_Queue[Outgoing]):
         resting: Collection[int] = (),
         take_over: bool = True,
     ) -> list[Outgoing]:
-        """A message waits for all before it in its chat, and while its chat is `resting`.
+        more = {"resting": list(resting), "take_over": take_over}
+        return await self._claim(claiming_messages(), worker, in_hand, limit, **more)
 
-        Answers to commands go before other chats' replies.
-        """
-        earlier = aliased(Outgoing)
-        ahead = exists().where(
-            col(earlier.telegram_chat_id) == Outgoing.telegram_chat_id,
-            col(earlier.id) < Outgoing.id,
-        )
-        ready = [~ahead, col(Outgoing.telegram_chat_id).not_in(resting)]
-        if not take_over:
-            ready.append(func.coalesce(Outgoing.worker, worker) == worker)
-        first = [col(Outgoing.turn_id).is_(None)]
-        return await self._claim(worker, in_hand, limit, *ready, first=first)
+
+@cache
+def _finishing(table: type[Queued]) -> Any:
+    return delete(table).filter_by(id=bindparam("id"), claims=bindparam("claims"))
+
+
+@cache
+def _load() -> Any:
+    """A count for each of the senders, and one under null for the rest.
+
+    A chat's anonymous senders count as one, under its id.
+    """
+    tables = (Incoming, Outgoing)
+    senders = (select(func.coalesce(t.person_id, t.telegram_chat_id)) for t in tables)
+    [sender] = union_all(*senders).subquery().c
+    asked = case((sender == any_(ids("senders")), sender)).label("asked")
+    return select(asked, func.count()).group_by(asked)

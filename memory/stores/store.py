@@ -1,7 +1,13 @@
-"""What the stores have in common."""
+"""What the stores have in common.
 
-from typing import TypeVar
+SQLAlchemy takes longer to build a statement than Postgres takes to run it. So those that every
+turn needs are built once, with named parameters.
+"""
 
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import ARRAY, BigInteger, BindParameter, bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import SQLModel, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -20,8 +26,22 @@ class Store:
 
     async def _find_or_make(self, table: type[Row], **identity: object) -> Row:
         """Safe when two transactions do it at once, and writes nothing if the row is there."""
-        query = select(table).filter_by(**identity)
-        if row := (await self._session.exec(query)).first():
-            return row
+        query = _finding(table, *((name, value is None) for name, value in identity.items()))
+        found: Row | None = (await self._session.exec(query, params=identity)).first()
+        if found:
+            return found
         await self._session.exec(insert(table).values(**identity).on_conflict_do_nothing())
-        return (await self._session.exec(query)).one()
+        made: Row = (await self._session.exec(query, params=identity)).one()
+        return made
+
+
+def ids(name: str) -> BindParameter[Any]:
+    """A parameter that takes a list of any length."""
+    return bindparam(name, type_=ARRAY(BigInteger))
+
+
+@cache
+def _finding(table: type[SQLModel], *columns: tuple[str, bool]) -> Any:
+    """Each column comes with whether it is null."""
+    wanted: dict[str, Any] = {name: None if null else bindparam(name) for name, null in columns}
+    return select(table).filter_by(**wanted)

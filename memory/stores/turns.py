@@ -1,12 +1,24 @@
 """The record of what was said."""
 
-from sqlalchemy import BigInteger, ColumnElement
+from sqlalchemy import BigInteger, bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, literal, select, update
 
 from memory.stores.facts import Facts
 from memory.stores.store import Store
 from memory.tables.chats import Delivery, Exchange, Withdrawal
+
+_STANDING = (
+    (col(Exchange.conversation_id) == bindparam("conversation"))
+    & (col(Exchange.speaker_id) == bindparam("speaker"))
+    & col(Exchange.withdrawn).is_(None)
+)
+_RECENT = (
+    select(Exchange)
+    .where(_STANDING)
+    .order_by(col(Exchange.position).desc())
+    .limit(bindparam("limit"))
+)
 
 
 class Turns(Store):
@@ -22,9 +34,8 @@ class Turns(Store):
         """A speaker's latest standing turns, oldest first. Anonymous senders have no past."""
         if speaker_id is None:
             return []
-        query = select(Exchange).where(_standing(conversation_id, speaker_id))
-        found = await self._session.exec(query.order_by(col(Exchange.position).desc()).limit(limit))
-        return list(found)[::-1]
+        wanted = {"conversation": conversation_id, "speaker": speaker_id, "limit": limit}
+        return list(await self._session.exec(_RECENT, params=wanted))[::-1]
 
     async def latest(self, conversation_id: int) -> Exchange | None:
         """The last standing turn, whoever spoke."""
@@ -46,9 +57,9 @@ class Turns(Store):
 
     async def reset(self, conversation_id: int, speaker_id: int, *, shared: bool) -> None:
         await self._session.exec(
-            update(Exchange)
-            .where(_standing(conversation_id, speaker_id))
-            .values(withdrawn=Withdrawal.RESET)
+            update(Exchange).where(_STANDING).values(withdrawn=Withdrawal.RESET),
+            params={"conversation": conversation_id, "speaker": speaker_id},
+            execution_options={"synchronize_session": "fetch"},
         )
         await Facts(self._session).reset(conversation_id, speaker_id, shared=shared)
 
@@ -69,11 +80,3 @@ class Turns(Store):
         query = select(Exchange).join(Delivery).where(Delivery.telegram_chat_id == telegram_chat_id)
         query = query.where(Delivery.message_id == message_id)
         return (await self._session.exec(query)).first()
-
-
-def _standing(conversation_id: int, speaker_id: int) -> ColumnElement[bool]:
-    return (
-        (col(Exchange.conversation_id) == conversation_id)
-        & (col(Exchange.speaker_id) == speaker_id)
-        & col(Exchange.withdrawn).is_(None)
-    )

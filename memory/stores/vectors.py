@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pgvector.sqlalchemy import VECTOR
-from sqlalchemy import ColumnElement, bindparam, cast
+from sqlalchemy import BigInteger, ColumnElement, Text, and_, bindparam, cast, true, union_all
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from memory.stores.facts import ACTIVE, visible
 from memory.stores.store import Store
@@ -31,19 +33,18 @@ class Scope:
     before_fact_id: int | None = None
     """Of the conversation's facts, sees only those older than this one."""
 
-    @property
-    def canon(self) -> ColumnElement[bool]:
-        return (col(StoredFact.persona_id) == self.persona_id) & ACTIVE
 
-    @property
-    def learnt(self) -> ColumnElement[bool]:
-        standing: ColumnElement[bool] = ACTIVE
-        if self.without_turn_id is not None:
-            standing &= col(StoredFact.turn_id).is_distinct_from(self.without_turn_id)
-            standing |= col(StoredFact.retired_by_turn_id) == self.without_turn_id
-        if self.before_fact_id is not None:
-            standing &= col(StoredFact.id) < self.before_fact_id
-        return visible(self.conversation_id, self.speaker_id) & standing
+_ENCODER = bindparam("encoder", type_=Text)
+_WITHOUT = bindparam("without_turn_id", type_=BigInteger)
+_BEFORE = bindparam("before_fact_id", type_=BigInteger)
+_CANON = (col(StoredFact.persona_id) == bindparam("persona_id")) & ACTIVE
+_LEARNT = and_(
+    visible(bindparam("conversation_id"), bindparam("speaker_id")),
+    (ACTIVE & func.coalesce(col(StoredFact.turn_id) != _WITHOUT, true()))
+    | (col(StoredFact.retired_by_turn_id) == _WITHOUT),
+    func.coalesce(col(StoredFact.id) < _BEFORE, true()),
+)
+"""Its parameters are the fields of a `Scope`. A null one rules nothing out."""
 
 
 class Hit(NamedTuple):
@@ -58,40 +59,32 @@ class Vectors(Store):
     async def nearest_facts(
         self, scope: Scope, encoder: str, query: Vector, kinds: Collection[FactKind], limit: int
     ) -> list[Hit]:
-        parts = [scope.canon] if FactKind.CANON in kinds else []
-        if learnt := set(kinds) - {FactKind.CANON}:
-            parts.append(scope.learnt & col(StoredFact.kind).in_(learnt))
-        distance = _distance(StoredFact, query)
-        fact = (col(StoredFact.id), col(StoredFact.kind), col(StoredFact.key), col(StoredFact.text))
-        search = select_columns(*fact, -distance).where(col(StoredFact.encoder) == encoder)
+        wanted = vars(scope) | {"encoder": encoder, "query": query, "limit": limit}
         connection = await self._session.connection()
-        hits = [
-            Hit(*row)
-            for rows in parts
-            for row in await connection.execute(search.where(rows).order_by(distance).limit(limit))
-        ]
+        rows = await connection.execute(_nearest_facts(len(query), frozenset(kinds)), wanted)
+        hits = [Hit(id_, kind, key, text, -distance) for id_, kind, key, text, distance in rows]
         return sorted(hits, key=lambda hit: (-hit.cosine, hit.id))[:limit]
 
     async def nearest_replies(
         self, language: str, encoder: str, query: Vector, limit: int
     ) -> Sequence[tuple[str, float]]:
-        distance = _distance(BankLine, query)
-        search = select(BankLine.text, -distance).filter_by(language=language, encoder=encoder)
-        return (await self._session.exec(search.order_by(distance).limit(limit))).all()
+        wanted = {"language": language, "encoder": encoder, "query": query, "limit": limit}
+        connection = await self._session.connection()
+        rows = await connection.execute(_nearest_replies(len(query)), wanted)
+        return [(text, -distance) for text, distance in rows]
 
     async def stale(self, encoder: str, limit: int, scope: Scope | None = None) -> list[Embedded]:
         """Rows without a vector from this encoder: the facts in `scope`, or else any rows."""
-        facts = select(StoredFact).where(_other_than(StoredFact, encoder)).limit(limit)
+        wanted = {"encoder": encoder, "limit": limit}
         if scope:
-            return list(await self._session.exec(facts.where(scope.canon | scope.learnt)))
-        lines = select(BankLine).where(_other_than(BankLine, encoder)).limit(limit)
-        return [*await self._session.exec(lines)] or [
-            *await self._session.exec(facts.where(ACTIVE))
+            return list(await self._session.exec(_STALE_IN_SCOPE, params=vars(scope) | wanted))
+        return [*await self._session.exec(_stale(BankLine), params=wanted)] or [
+            *await self._session.exec(_stale(StoredFact).where(ACTIVE), params=wanted)
         ]
 
     async def stale_lines(self, encoder: str) -> int:
-        query = select(func.count()).where(_other_than(BankLine, encoder))
-        return (await self._session.exec(query)).one()
+        query = select(func.count()).where(_other_than(BankLine))
+        return (await self._session.exec(query, params={"encoder": encoder})).one()
 
     async def refresh(self, rows: Sequence[Embedded], vectors: Vector, encoder: str) -> None:
         """Gives rows of one table their vectors. Any deleted meanwhile are passed over."""
@@ -105,13 +98,38 @@ class Vectors(Store):
         )
 
 
-def _distance(table: type[Embedded], query: Vector) -> ColumnElement[float]:
-    """Minus the cosine, since vectors have unit length. The cast is the one that indexes hold."""
-    embedding: Any = cast(table.embedding, VECTOR(len(query)))
-    distance: ColumnElement[float] = embedding.max_inner_product(query)
-    return distance
+@cache
+def _nearest_facts(dimensions: int, kinds: frozenset[FactKind]) -> Any:
+    """Canon is searched apart from the rest, since its index holds nothing else."""
+    parts = [_LEARNT & col(StoredFact.kind).in_(sorted(kinds - {FactKind.CANON}))]
+    parts += [_CANON] if FactKind.CANON in kinds else []
+    fact = (StoredFact.id, StoredFact.kind, StoredFact.key, StoredFact.text)
+    return union_all(*(_nearest(StoredFact, dimensions, *fact).where(rows) for rows in parts))
 
 
-def _other_than(table: type[Embedded], encoder: str) -> ColumnElement[bool]:
+@cache
+def _nearest_replies(dimensions: int) -> Any:
+    """A query lies far from all replies, so the index must look wider than for facts."""
+    widened = select(func.set_config("hnsw.ef_search", "450", True)).scalar_subquery()
+    search = _nearest(BankLine, dimensions, BankLine.text).where(widened.is_not(None))
+    return search.where(BankLine.language == bindparam("language"))
+
+
+def _nearest(table: type[Embedded], dimensions: int, *columns: Any) -> Any:
+    """`columns`, and minus the cosine. The cast is the one that indexes hold."""
+    embedding: Any = cast(table.embedding, VECTOR(dimensions))
+    distance = embedding.max_inner_product(bindparam("query")).label("distance")
+    search = select_columns(*columns, distance).where(col(table.encoder) == _ENCODER)
+    return search.order_by(distance).limit(bindparam("limit"))
+
+
+def _other_than(table: type[Embedded]) -> ColumnElement[bool]:
     """Two ranges, which an index can find, where `<>` would read every row."""
-    return (col(table.encoder) < encoder) | (col(table.encoder) > encoder)
+    return (col(table.encoder) < _ENCODER) | (col(table.encoder) > _ENCODER)
+
+
+def _stale(table: type[Embedded]) -> SelectOfScalar[Embedded]:
+    return select(table).where(_other_than(table)).limit(bindparam("limit"))
+
+
+_STALE_IN_SCOPE = _stale(StoredFact).where(_CANON | _LEARNT)

@@ -50,6 +50,7 @@ async def test_large_scopes_get_indexes_that_searches_can_use(database, scope, s
             )
         )
         assert scans.scalars().all() == [1, 1]
+        assert (await stores.session.exec(text("SHOW hnsw.ef_search"))).scalar() == "450"
     await rebuild_indexes(database, "another encoder", 16)
     assert await sql(INDEXES) == [0]
 

@@ -2,7 +2,7 @@ import pytest
 
 from memory.presence import Presence
 from memory.stores.queues import ClaimLostError
-from memory.tables.queues import Incoming
+from memory.tables.queues import Incoming, Outgoing
 
 
 async def fill(database, *rows):
@@ -63,3 +63,10 @@ async def test_a_postponed_item_holds_back_its_own_chat_alone(database):
         await stores.inbox.postpone(item, 60)
     await fill(database, ("c", 2, False))
     assert names(await claim(database, 1)) == ["c"]
+
+
+async def test_the_load_counts_both_queues_and_anonymous_senders_by_their_chat(database):
+    await fill(database, ("a", -5, False), ("b", -5, True), ("c", -6, False))
+    async with database.transaction() as stores:
+        await stores.outbox.post(Outgoing(telegram_chat_id=-5, person_id=7, method="", payload={}))
+        assert await stores.inbox.load([-5, 7, 8]) == (4, {-5: 2, 7: 1, 8: 0})
