@@ -41,8 +41,10 @@ class Agent:
             told = self._learner.about_user(turn, recall)
         with timed("retrieve"):
             nearest = self._finder.facts(turn, recall, [f for new in told for f in new.replaces])
-            banked, bank_score = self._finder.reply(turn, recall, nearest)
             facts = self._finder.grounding(turn, nearest)
+            banked, bank_score = None, None
+            if self._uses_bank(turn, facts):
+                banked, bank_score = self._finder.reply(turn, recall, nearest)
         with timed("check"):
             quotes = self._quotes(turn, facts, banked, bank_score)
             settled = any(review.accepts(draft, Route.RETRIEVED, used) for draft, used in quotes)
@@ -74,6 +76,13 @@ class Agent:
             "checker": self.filter.checker.name,
         }
 
+    def _uses_bank(self, turn: Turn, facts: list[ScoredFact]) -> bool:
+        if not self.writes(turn.language) or turn.system is System.PERSONIFIER:
+            return True
+        refines = turn.system in (System.RETRIEVE_REFINE, System.RETRIEVE_REFINE_KG)
+        # What memory can answer is answered from it, and `gmk` asks for a new fact.
+        return refines and not facts and turn.mode is not Mode.GMK
+
     def _quotes(
         self, turn: Turn, facts: list[ScoredFact], banked: str | None, score: float | None
     ) -> Iterator[tuple[Draft, list[ScoredFact]]]:
@@ -82,12 +91,7 @@ class Agent:
             # All that can be said in this language is a fact's own words, or a line of the bank.
             for found in [f for f in facts if f.fact.kind in OWN and not f.fact.key][:1]:
                 yield Draft(found.fact.text), [found]
-        elif (
-            turn.system not in (System.RETRIEVE_REFINE, System.RETRIEVE_REFINE_KG)
-            or turn.mode is Mode.GMK  # It asks for a new fact.
-            or facts  # What memory can answer is answered from it.
-            or (score or 0) < self.encoder.reply_threshold
-        ):
+        elif turn.system is System.PERSONIFIER or (score or 0) < self.encoder.reply_threshold:
             return
         if banked:
             yield Draft(banked), []

@@ -1,6 +1,7 @@
 """The retriever's part in a turn: a bank line, the facts to ground on, a ranking of drafts."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from agent.consistency.filter import Filter
 from agent.dialogue import OWN, Fact, Kind, ScoredFact, System, Turn
@@ -10,12 +11,14 @@ from agent.retrieval.queries import fact_vectors, reply_query, score
 
 NEAREST = 5
 _DOUBTFUL = 2
+_NAMES = 256
 
 
 class Finder:
     def __init__(self, encoder: Encoder, filter_: Filter) -> None:
         self._encoder = encoder
         self._filter = filter_
+        self._vector_of = lru_cache(_NAMES)(lambda name: encoder.candidates([str(name)])[0])
 
     def facts(self, turn: Turn, recall: Recall, retired: Collection[Fact]) -> list[ScoredFact]:
         """The nearest facts of whomever the message is about, best first."""
@@ -27,7 +30,7 @@ class Finder:
         # One called "nurse" or "test_2" has a label, not a name.
         if Kind.CANON in kinds and turn.name.istitle() and turn.name.replace(" ", "").isalpha():
             name = Fact(turn.name, key="name")
-            named = score(float(self._encoder.candidates([str(name)])[0] @ query))
+            named = score(float(self._vector_of(name) @ query))
             if named >= self._encoder.fact_threshold and self._unnamed(turn.name, recall):
                 found.append(ScoredFact(name, named))
         return sorted(found, key=lambda scored: -scored.score)
@@ -35,12 +38,11 @@ class Finder:
     def grounding(self, turn: Turn, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
         """The facts that the turn's system shows to its generator."""
         match turn.system:
-            case System.RETRIEVE_REFINE_KG if _asks_about_user(turn.message):
-                # Nothing may be made up here, so a doubtful fact is better than none.
-                bar = self._encoder.fact_threshold
-                return [f for i, f in enumerate(facts) if i < _DOUBTFUL or f.score >= bar]
             case System.RETRIEVE_REFINE_KG:
-                return [found for found in facts if found.score >= self._encoder.fact_threshold]
+                # Nothing may be made up about the user, so there a doubtful fact beats none.
+                anyway = _DOUBTFUL if _asks_about_user(turn.message) else 0
+                bar = self._encoder.fact_threshold
+                return [f for i, f in enumerate(facts) if i < anyway or f.score >= bar]
             case System.PERSONIFIER | System.GENERATE_RETRIEVE:
                 return [found for found in facts if found.fact.kind in OWN]
             case _:

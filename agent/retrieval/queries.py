@@ -24,7 +24,8 @@ def fact_query(lines: Sequence[Line]) -> str:
 def fact_vectors(encoder: Encoder, talks: Sequence[Sequence[Line]]) -> Vector:
     """The message counts alone as well, or the fact that was just used would come up again."""
     texts = [fact_query(part) for lines in talks for part in (lines, lines[-1:])]
-    vectors = encoder.queries(texts, Search.FACT)
+    rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    vectors = encoder.queries(list(rows), Search.FACT)[[rows[text] for text in texts]]
     both = vectors[::2] + vectors[1::2]
     unit: Vector = both / np.linalg.norm(both, axis=1, keepdims=True)
     return unit

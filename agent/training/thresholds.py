@@ -15,7 +15,7 @@ from agent.evaluation.overlap import f1
 from agent.evaluation.story import Script, mentions
 from agent.notebook import Bank
 from agent.protocols import Encoder, Prompt, Sampling, Search
-from agent.retrieval.queries import SCALE, fact_query, reply_query, score
+from agent.retrieval.queries import SCALE, fact_vectors, reply_query, score
 
 BLOCKED = 0.03
 """The share of people's own replies that the filter may block."""
@@ -39,7 +39,7 @@ def fact_thresholds(encoder: Encoder, script: Script) -> dict[str, float]:
     for persona in script.personas:
         for question in persona["questions"]:
             if right := [fact for fact in persona["facts"] if mentions(fact, question["expect"])]:
-                [query] = encoder.queries([fact_query([Line(question["ask"])])], Search.FACT)
+                [query] = fact_vectors(encoder, [[Line(question["ask"])]])
                 needed.append(score(float((encoder.candidates(right) @ query).max())))
     return {
         "fact_threshold": round(float(np.quantile(needed, MISSED)), 2),

@@ -6,10 +6,10 @@ from statistics import fmean, median
 import numpy as np
 from pgvector.asyncpg import register_vector
 
-from agent.dialogue import Line, Vector
+from agent.dialogue import Line, System, Vector
 from agent.evaluation import Figures, sample
 from agent.protocols import Encoder, Search
-from agent.retrieval.queries import fact_query, reply_query
+from agent.retrieval.queries import fact_vectors, reply_query
 from agent.training.scenes import written_dialogues
 from bot.bench.botapi import LoopbackTelegram
 from bot.bench.load import Users
@@ -38,14 +38,16 @@ async def crowded(encoder: Encoder, messages: Sequence[str], facts: int, lines: 
     of three real ones. Recall is measured with the real encoder's queries for `messages`.
     """
     said = [u for dialogue in written_dialogues("en") for u in dialogue.utterances]
-    fact_vectors = _blends(encoder, [fact for u in said for fact in u.facts], facts)
+    stored_facts = _blends(encoder, [fact for u in said for fact in u.facts], facts)
     line_vectors = _blends(encoder, [u.text for u in said], lines)
-    canon = fact_vectors[: round(facts * _CANON_SHARE)]
-    async with running(LoopbackTelegram(), 1, sends_per_second=0) as rig:
+    canon = stored_facts[: round(facts * _CANON_SHARE)]
+    # The default system skips the bank when a fact passes. This one makes every search each turn.
+    system = System.PERSONIFIER
+    async with running(LoopbackTelegram(), 1, sends_per_second=0, system=system) as rig:
         try:
-            scope = await _fill(rig.database, fact_vectors, len(canon), line_vectors)
+            scope = await _fill(rig.database, stored_facts, len(canon), line_vectors)
             waits = await Users(rig.telegram).talk(_FIRST_CHAT - 1, range(_TURNS))
-            async with rig.database.reading() as stores:
+            async with rig.database.autocommit() as stores:
 
                 async def find_facts(query: Vector) -> list[str]:
                     kinds = [FactKind.CANON]
@@ -57,7 +59,7 @@ async def crowded(encoder: Encoder, messages: Sequence[str], facts: int, lines: 
                     return [text for text, _ in hits]
 
                 asked = [[Line(message)] for message in messages]
-                for_facts = encoder.queries([fact_query(a) for a in asked], Search.FACT)
+                for_facts = fact_vectors(encoder, asked)
                 for_lines = encoder.queries([reply_query(a, []) for a in asked], Search.REPLY)
                 return {
                     "median turn without models, ms": median(waits),

@@ -35,7 +35,8 @@ def test_a_distant_bank_line_gives_way_to_the_generator():
 
 def test_a_question_that_memory_answers_gets_no_bank_line():
     conversation, _ = talk("In Rome.", bank=["Where do you live?"])
-    assert conversation.say("Where do you live?").reply == "In Rome."
+    outcome = conversation.say("Where do you live?")
+    assert (outcome.reply, outcome.bank_score) == ("In Rome.", None)
 
 
 def test_a_bank_line_is_checked_and_its_claims_are_remembered():
