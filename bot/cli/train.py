@@ -100,6 +100,8 @@ def retriever(
     from agent.training.retriever import train_retriever
 
     _refuse_to_overwrite(output, resume)
+    if start_from and (towers, similarity) != (2, "cosine"):
+        raise OperatorError("--start-from keeps its model's shape: drop --towers and --similarity.")
     run = Run(output, base, rank, epochs, batch, _rate(rate, rank, 1e-3), seed, minutes, resume)
     corpus, start = rows(read_dialogues, data, "train*"), _start(start_from, "retriever")
     train_retriever(run, corpus, towers=towers, similarity=similarity, start=start)
