@@ -29,6 +29,8 @@ _PATIENCE = 300
 _FIRST_CHAT = 100
 _GREETING = "Good morning, how are things?"
 _QUERIES = 90
+_APART = 7
+"""Messages between two chats' places in the script, so that they say different things."""
 
 
 async def speed(
@@ -41,12 +43,7 @@ async def speed(
         talk, seconds = await _talk(rig, _FIRST_CHAT, _messages(0, turns))
         turn = median(seconds)
         yield "One chat", {"median turn ms": turn * 1000} | await _stages(rig, fmean(seconds))
-        start, each = perf_counter(), max(2, turns // 6)
-        crowd = [
-            _talk(rig, _FIRST_CHAT + i, _messages(i * each, each)) for i in range(1, chats + 1)
-        ]
-        await asyncio.gather(*crowd)
-        rate = chats * each / (perf_counter() - start)
+        rate = await _rate(rig, chats, max(1, turns // 3) * chats)
         yield f"{chats} chats", {"turns a second": rate, "MB, with Postgres": _memory(rig) / 1e6}
     base = Trained(SHIPPED / "generator").base
     jobs = bare.jobs(base, builtin_personas()[0].facts, talk)
@@ -79,6 +76,21 @@ async def _talk(rig: Rig, chat: int, messages: Sequence[str]) -> tuple[bare.Talk
         talk.append((message, (await rig.telegram.read(chat, _PATIENCE))["text"]))
         seconds.append(perf_counter() - start)
     return talk, seconds
+
+
+async def _rate(rig: Rig, chats: int, turns: int) -> float:
+    """Turns a second while every chat is active: the first round and the last don't count."""
+    ends: list[float] = []
+
+    async def keep_talking(chat: int) -> None:
+        for message in _messages(chat * _APART, chats + turns):
+            if len(ends) >= chats + turns:
+                return
+            await _talk(rig, _FIRST_CHAT + chat, [message])
+            ends.append(perf_counter())
+
+    await asyncio.gather(*map(keep_talking, range(1, chats + 1)))
+    return turns / (ends[chats + turns - 1] - ends[chats - 1])
 
 
 async def _stages(rig: Rig, mean_seconds: float) -> Figures:
