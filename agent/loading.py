@@ -14,10 +14,11 @@ from agent.engine.cache import Role, converted
 from agent.engine.completer import EngineCompleter
 from agent.engine.decoder import Decoder
 from agent.engine.downloads import explained, with_base
-from agent.engine.embedder import Embedder
+from agent.engine.shared import EngineChecker, EngineEncoder
 from agent.generation.completion import Completer
 from agent.generation.instruct import InstructGenerator
 from agent.generation.markers import MarkerGenerator
+from agent.generation.phrases import Phrases
 from agent.generation.remote import Server
 from agent.generation.remote_markers import RemoteCompleter, export_merged
 from agent.protocols import Checker, Encoder, Generator, ModelError
@@ -39,8 +40,6 @@ class Sources:
     generator_key: str | None = field(default=None, repr=False)
     torch: bool = False
     """Run in torch even on a CPU: slower, but unrounded."""
-    beams: bool = False
-    """Run the generator in torch, for beam search. Otherwise the first search loads a copy."""
 
 
 def load_agent(sources: Sources) -> Agent:
@@ -72,8 +71,7 @@ def load_generator(sources: Sources) -> Generator:
 def load_encoder(sources: Sources) -> Encoder:
     trained = _trained(sources.encoder, "retriever")
     if graphs := _graphs(trained, "retriever", sources):
-        context, candidate = graphs / "context.onnx", graphs / "candidate.onnx"
-        return BiEncoder(trained, Embedder(context), Embedder(candidate))
+        return EngineEncoder(trained, graphs)
 
     from agent.retrieval.towers import merged_tower
 
@@ -87,7 +85,7 @@ def load_encoder(sources: Sources) -> Encoder:
 def load_checker(sources: Sources) -> Checker:
     trained = _trained(sources.checker, "checker")
     if graphs := _graphs(trained, "checker", sources):
-        return KvChecker(trained, Embedder(graphs / "reader.onnx"))
+        return EngineChecker(trained, graphs)
 
     from agent.consistency.kvbert import merged_reader
 
@@ -105,13 +103,9 @@ def export_generator(sources: Sources, folder: Path) -> None:
 
 
 def _completer(trained: Trained, sources: Sources) -> Completer:
-    if not sources.beams and (graphs := _graphs(trained, "generator", sources)):
-        return EngineCompleter(Decoder(graphs / "generator.onnx"), lambda: _in_torch(trained))
-    return _in_torch(trained)
+    if graphs := _graphs(trained, "generator", sources):
+        return EngineCompleter(Decoder(graphs / "generator.onnx"), Phrases.of(trained))
 
-
-@explained("the generator")
-def _in_torch(trained: Trained) -> Completer:
     from agent.generation.causal import TorchCompleter, merged_model
 
     return TorchCompleter(with_base(trained.base, lambda: merged_model(trained)))

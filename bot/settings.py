@@ -79,6 +79,8 @@ class Settings(BaseSettings):
     """The same for the retriever."""
     checker: str | None = None
     """The same for the contradiction filter."""
+    torch: bool = False
+    """Whether a CPU runs the models in torch, unrounded and slower, and not in 8 bits."""
     generator_url: str | None = None
     """An OpenAI-compatible server to generate with."""
     generator_model: str | None = None
@@ -138,7 +140,7 @@ class Settings(BaseSettings):
             generator_url=self.generator_url,
             generator_model=self.generator_model,
             generator_key=reveal(self.generator_key),
-            beams=self.system is System.GENERATE_RETRIEVE,
+            torch=self.torch,
         )
 
 

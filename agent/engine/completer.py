@@ -1,24 +1,26 @@
 """Continuing many texts at once.
 
 A step costs about the same for one token as for four, since it must read every weight. So the
-texts of all threads share their steps, and a text that is alone spends the room on guesses.
+texts of all threads share their steps, a new prompt is read along with one, and a text that is
+alone spends the room on guesses.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import cache
-from threading import Lock
 
 import numpy as np
 import torch
 
+from agent.engine.beams import best_beams
 from agent.engine.decoder import CONTEXT, SLOTS, Decoder, Floats
 from agent.engine.downloads import first_line
+from agent.engine.lane import lone_thread
 from agent.engine.prefixes import Prefixes
 from agent.engine.tokens import choose, guess
-from agent.generation.completion import Completer, Completion
+from agent.generation.completion import Completion
+from agent.generation.phrases import Phrases
 from agent.generation.sequence import IGNORED, Example
 from agent.protocols import ModelError
 
@@ -51,31 +53,26 @@ class _Text:
 
 
 class EngineCompleter:
-    def __init__(self, decoder: Decoder, beams: Callable[[], Completer] | None = None) -> None:
-        """`beams` loads the same model on an engine with beam search, if that is ever asked for."""
+    def __init__(self, decoder: Decoder, phrases: Phrases) -> None:
         self._decoder = decoder
-        self._beams = cache(beams) if beams else None
-        self._loading = Lock()
+        self._phrases = phrases
         self._prefixes = Prefixes()
-        self._worker = ThreadPoolExecutor(1, "completer")
-        self._waiting: deque[_Text] = deque()
+        self._worker = lone_thread("completer")
+        self._waiting: deque[list[_Text]] = deque()
+        """The candidates of each request."""
         self._running: list[_Text] = []
         """By slot."""
 
     def complete(self, request: Completion) -> list[list[int]]:
         sampling = request.sampling
-        if sampling.beams:
-            if self._beams is None:
-                raise ModelError("Beam search needs the generator to run in torch")
-            with self._loading:
-                searcher = self._beams()
-            return searcher.complete(request)
+        if sampling.beams and sampling.count > SLOTS:
+            raise ModelError(f"There is room for {SLOTS} beams at most")
         if not 0 < len(request.ids) < CONTEXT:
             raise ModelError(f"A prompt must have 1 to {CONTEXT - 1} tokens")
-        rows = sampling.count if sampling.temperature else 1
+        rows = sampling.count if sampling.temperature or sampling.beams else 1
         randoms = np.random.default_rng(sampling.seed % 2**64).spawn(rows)
         texts = [_Text(request, random, list(request.ids)) for random in randoms]
-        self._waiting.extend(texts)
+        self._waiting.extend([texts[i : i + SLOTS] for i in range(0, rows, SLOTS)])
         self._worker.submit(self._work)
         return [text.result.result() for text in texts] * (sampling.count // rows)
 
@@ -94,53 +91,65 @@ class EngineCompleter:
             try:
                 if self._waiting and self._fits(self._waiting[0]):
                     self._start()
-                elif len(self._running) == 1:
-                    self._step_alone()
                 else:
-                    self._step_together()
+                    self._step(len(self._running[-1].ids) - 1)
                 self._retire()
             except Exception as error:  # Or the callers would wait for ever.
                 failure = ModelError(f"The generator failed: {first_line(error)}")
                 while self._running:
                     self._running.pop().result.set_exception(failure)
 
-    def _fits(self, text: _Text) -> bool:
-        tokens = sum(len(each.ids) for each in (*self._running, text))
-        return len(self._running) < SLOTS and tokens <= SLOTS * _USUAL_TOKENS
+    def _fits(self, texts: list[_Text]) -> bool:
+        """A beam search waits until it is alone, and runs to its end."""
+        if texts[0].request.sampling.beams or not self._running:
+            return not self._running
+        tokens = sum(len(each.ids) for each in (*self._running, *texts))
+        return len(self._running) + len(texts) <= SLOTS and tokens <= SLOTS * _USUAL_TOKENS
 
     def _start(self) -> None:
         """Reads the next prompt, once for all of its candidates."""
-        decoder, first, request = self._decoder, len(self._running), self._waiting[0].request
-        while (
-            self._waiting and self._waiting[0].request is request and self._fits(self._waiting[0])
-        ):
-            self._running.append(self._waiting.popleft())
+        decoder, first, texts = self._decoder, len(self._running), self._waiting.popleft()
+        self._running += texts
+        request = texts[0].request
         ids = request.ids
         known = self._prefixes.restore(ids[:-1], decoder.state(first, len(ids)))
-        for start in range(known, len(ids), _CHUNK):
-            chunk = ids[start : start + _CHUNK]
-            [logits] = decoder.run(first, [chunk], [start], [len(chunk) - 1])
+        while len(ids) - known > _CHUNK:
+            decoder.run(first, [ids[known : known + _CHUNK]], [known], [0])
+            known += _CHUNK
+        if len(texts) == 1:
+            self._step(known)
+            return
+        [logits] = decoder.run(first, [ids[known:]], [known], [len(ids) - known - 1])
         for slot in range(first + 1, len(self._running)):
             decoder.state(slot, len(ids))[:] = decoder.state(first, len(ids))
-        for text in self._running[first:]:
-            text.extend(logits)
+        if request.sampling.beams:
+            for text, beam in zip(texts, best_beams(decoder, request, logits), strict=True):
+                text.ids += beam
+        else:
+            for text in texts:
+                text.extend(logits)
 
-    def _step_alone(self) -> None:
-        """A guess is kept only where the model chooses that very token, so it changes nothing."""
-        [text] = self._running
-        guesses = guess(text.ids)[: text.room - 1]
-        fed = [text.ids[-1], *guesses]
-        rows = self._decoder.run(0, [fed], [len(text.ids) - 1], range(len(fed)))
-        for logits, guessed in zip(rows, [*guesses, None], strict=True):
+    def _step(self, known: int) -> None:
+        """Extends every text. Of the last one, which may be new, `known` tokens have been read.
+
+        A guess is kept only where the model chooses that very token, so it changes nothing.
+        """
+        *others, text = self._running
+        guesses = [] if others else guess(text.ids, self._phrases, text.request.stop)
+        guesses = guesses[: text.room - 1]
+        fed = [*(other.ids[-1:] for other in others), [*text.ids[known:], *guesses]]
+        places = range(sum(map(len, fed)))
+        rows = self._decoder.run(
+            0,
+            fed,
+            [*(len(other.ids) - 1 for other in others), known],
+            [*places[: len(others)], *places[-1 - len(guesses) :]],
+        )
+        for other, logits in zip(others, rows, strict=False):
+            other.extend(logits)
+        for logits, guessed in zip(rows[len(others) :], [*guesses, None], strict=True):
             if text.extend(logits) != guessed or text.finished:
                 break
-
-    def _step_together(self) -> None:
-        texts = self._running
-        known = [len(text.ids) - 1 for text in texts]
-        rows = self._decoder.run(0, [text.ids[-1:] for text in texts], known, range(len(texts)))
-        for text, logits in zip(texts, rows, strict=True):
-            text.extend(logits)
 
     def _retire(self) -> None:
         """Answers the finished texts. The last text moves into a gap: a step takes no gaps."""
@@ -149,7 +158,10 @@ class EngineCompleter:
             if not texts[slot].finished:
                 continue
             text, last = texts[slot], len(texts) - 1
-            self._prefixes.keep(text.ids[:-1], decoder.state(slot, len(text.ids) - 1))
+            if text.request.recurs:
+                # A beam may have ended in another slot than its own.
+                kept = text.request.ids if text.request.sampling.beams else text.ids[:-1]
+                self._prefixes.keep(kept, decoder.state(slot, len(kept)))
             if len(text.ids) > _USUAL_TOKENS:
                 decoder.release(slot)
             if slot < last:

@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.engine.runtime import in_turn, open_session
+from agent.engine.lane import in_turn
+from agent.engine.runtime import open_session
 
 CONTEXT = 2048
 """The most tokens in one text, prompt and continuation together."""
 SLOTS = 16
+GROUPS = ("short", "long")
+"""In a run: the texts that take one token each, and the one that takes any number."""
 
 Floats = NDArray[np.float32]
 
@@ -24,12 +27,12 @@ class Decoder:
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
-        past = [node for node in self._session.get_inputs() if node.name.startswith("past.")]
-        self._names = [node.name for node in past]
+        past = [node for node in self._session.get_inputs() if node.name.startswith("past.long")]
+        self._names = [node.name.removeprefix("past.long.") for node in past]
         self._vocabulary: int = self._session.get_outputs()[-1].shape[1]
         # [2 x layers, slots, heads, positions, head size]. Only pages that are written to take
-        # memory, and nearly every huge page would be written to.
-        shape = (len(past), SLOTS, *past[0].shape[1:])
+        # memory, and nearly every huge page would be written to. The extra slot is scratch space.
+        shape = (len(past), SLOTS + 1, *past[0].shape[1:])
         self._pages = mmap.mmap(-1, 4 * prod(shape), access=mmap.ACCESS_COPY)
         self._advise("MADV_NOHUGEPAGE")
         self._memory = np.frombuffer(self._pages, np.float32).reshape(shape)
@@ -44,13 +47,14 @@ class Decoder:
     ) -> Floats:
         """Feeds a row of `ids` to each slot from `first` on, after its `known` tokens.
 
-        Several rows take one token each. Gives the logits after the `wanted` tokens, which are
-        counted row by row.
+        All rows but the last take one token. Gives the logits after the `wanted` tokens, which
+        are counted row by row.
         """
-        tokens = np.array(ids, np.int64)
         feed = {
-            "ids": tokens,
-            "last": np.array(known, np.int32) + np.int32(tokens.shape[1] - 1),
+            "ids": np.array([id_ for row in ids for id_ in row], np.int64),
+            "steps": np.array([len(ids) - 1], np.int64),
+            "last.short": np.array(known[:-1] or [0], np.int32),
+            "last.long": np.array([known[-1] + len(ids[-1]) - 1], np.int32),
             "wanted": np.array(wanted, np.int64),
         }
         logits = np.empty((len(wanted), self._vocabulary), np.float32)
@@ -75,9 +79,12 @@ class Decoder:
         """With past and present at one address, a step appends and copies nothing."""
         if (first, rows) not in self._bindings:
             binding = self._bindings[first, rows] = self._session.io_binding()
-            for name, part in zip(self._names, self._memory[:, first : first + rows], strict=True):
-                binding.bind_input(name, *_place(part))
-                binding.bind_output(name.replace("past", "present"), *_place(part))
+            last = first + rows - 1
+            short = slice(first, last) if rows > 1 else slice(SLOTS, None)
+            for group, slots in zip(GROUPS, (short, slice(last, last + 1)), strict=True):
+                for name, part in zip(self._names, self._memory[:, slots], strict=True):
+                    binding.bind_input(f"past.{group}.{name}", *_place(part))
+                    binding.bind_output(f"present.{group}.{name}", *_place(part))
         return self._bindings[first, rows]
 
 

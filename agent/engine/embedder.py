@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from agent.engine.runtime import in_turn, open_session
+from agent.engine.runtime import open_session
 
 
 class Embedder:
@@ -32,5 +32,5 @@ class Embedder:
         }
         if pairs is not None:
             feed["pairs"] = pairs.numpy()[real]
-        [vectors] = in_turn(lambda: self._session.run(None, feed))
+        [vectors] = self._session.run(None, feed)
         return torch.from_numpy(vectors)

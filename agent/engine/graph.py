@@ -99,7 +99,7 @@ class Graph:
 
         outputs, inputs = weight.shape
         rotation = _hadamard(math.gcd(inputs, _ROTATION))
-        x = self.op("Div", self.op("Sub", x, centre), spread)
+        x = self.op("Mul", self.op("Sub", x, centre), 1 / spread)
         x = self.op("MatMul", self.op("Reshape", x, [-1, len(rotation)]), rotation)
         x = self.op("Reshape", x, [-1, inputs])
         peak = self.op("ReduceMax", self.op("Abs", x), [1])

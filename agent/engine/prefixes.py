@@ -8,7 +8,7 @@ import torch
 
 from agent.engine.decoder import Floats
 
-BUDGET = 192 * 2**20
+BUDGET = 128 * 2**20
 """Bytes: with the shipped generator, the last turn of about sixteen chats."""
 
 

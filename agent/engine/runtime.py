@@ -1,23 +1,17 @@
-"""Loading graphs, and running them one at a time."""
+"""Loading graphs."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 import onnxruntime
-import torch
 
-T = TypeVar("T")
-
-_LANE = ThreadPoolExecutor(1, "engine")
+from agent.engine.lane import CORES
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    options.intra_op_num_threads = torch.get_num_threads()
+    options.intra_op_num_threads = CORES
     # The graphs are written fused already, and searching them for more delays every start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False
@@ -26,8 +20,3 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
-def in_turn(run: Callable[[], T]) -> T:
-    """First come, first served. Each run uses every core, so two at once only slow both."""
-    return _LANE.submit(run).result()

@@ -1,14 +1,18 @@
 """Choosing the next token, and guessing the few after it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
 from agent.engine.decoder import Floats
 from agent.generation.completion import TOP_P
+from agent.generation.phrases import Guess, Phrases
 
-_GUESSES = (0, 1, 3, 7)
-"""How many tokens to guess when the last 0, 1, 2, or 3 and more have been seen before."""
+_COPY_CHANCES = (0.3, 0.55, 0.7)
+"""That a copy goes on, when the last 1, 2, or 3 and more tokens have been seen before."""
+_WORTH = 0.12
+"""A less likely guess costs more time to check than it saves."""
+_MOST_GUESSES = 11
 
 
 def choose(logits: Floats, temperature: float, random: np.random.Generator) -> int:
@@ -25,13 +29,27 @@ def choose(logits: Floats, temperature: float, random: np.random.Generator) -> i
     return int(likely[np.searchsorted(totals, random.random() * float(totals[-1]))])
 
 
-def guess(ids: Sequence[int]) -> list[int]:
+def guess(ids: Sequence[int], phrases: Phrases, stop: Container[int]) -> list[int]:
+    """The next tokens before a stop, for as long as all of them may well be right."""
+    text, chance = list(ids), 1.0
+    while len(text) < len(ids) + _MOST_GUESSES:
+        copied, usual = _copied(text), phrases.after(text)
+        best = max(copied, usual, key=lambda guess: guess.chance)
+        agreed = copied.token == usual.token
+        chance *= 1 - (1 - copied.chance) * (1 - usual.chance) if agreed else best.chance
+        if chance < _WORTH or best.token in stop:
+            break
+        text.append(best.token)
+    return text[len(ids) :]
+
+
+def _copied(ids: Sequence[int]) -> Guess:
     """What followed the text's ending when it last occurred: replies often copy their fact."""
-    longest, follows = 0, 0
-    for end in range(len(ids) - 1, 0, -1):
-        length = 0
-        while length < min(end, len(_GUESSES) - 1) and ids[end - 1 - length] == ids[-1 - length]:
+    best, last = Guess(), ids[-1]
+    for end in [end for end, id_ in enumerate(ids[:-1], 1) if id_ == last]:
+        length = 1
+        while length < min(end, len(_COPY_CHANCES)) and ids[end - 1 - length] == ids[-1 - length]:
             length += 1
-        if length > longest:
-            longest, follows = length, end
-    return list(ids[follows : follows + _GUESSES[longest]])
+        if _COPY_CHANCES[length - 1] >= best.chance:
+            best = Guess(ids[end], _COPY_CHANCES[length - 1])
+    return best

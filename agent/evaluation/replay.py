@@ -24,11 +24,10 @@ T = TypeVar("T")
 class Replay:
     """Its clock charges a replayed call what the call first took, so that times stay true."""
 
-    def __init__(self, agent: Agent, beams: Generator | None = None) -> None:
-        """`beams` is the same generator on an engine that has beam search."""
+    def __init__(self, agent: Agent) -> None:
         self._calls: dict[str, tuple[Any, float]] = {}
         self._saved = 0.0
-        self.generator = _Generator(self, agent.generator, beams or agent.generator)
+        self.generator = _Generator(self, agent.generator)
         self.encoder = _Encoder(self, agent.encoder)
         self.checker = _Checker(self, agent.filter.checker)
 
@@ -50,13 +49,12 @@ class Replay:
 
 
 class _Generator:
-    def __init__(self, replay: Replay, model: Generator, beams: Generator) -> None:
-        self._replay, self._model, self._beams = replay, model, beams
+    def __init__(self, replay: Replay, model: Generator) -> None:
+        self._replay, self._model = replay, model
         self.name, self.languages = model.name, model.languages
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        model = self._beams if sampling.beams else self._model
-        return self._replay.once(model.draft, prompt, sampling)
+        return self._replay.once(self._model.draft, prompt, sampling)
 
     def claims(self, said: str, after: str = "") -> list[str]:
         return self._replay.once(self._model.claims, said, after)

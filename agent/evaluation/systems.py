@@ -18,7 +18,7 @@ from agent.evaluation.replay import Replay
 from agent.evaluation.results import Answer, Result, Row, Setup
 from agent.evaluation.variants import Facts, Variant
 from agent.notebook import Bank, Notebook
-from agent.protocols import Generator, Prompt, Search
+from agent.protocols import Prompt, Search
 from agent.retrieval.finder import Finder
 from agent.retrieval.queries import fact_vectors, reply_query, score
 from agent.text import language_of
@@ -78,6 +78,10 @@ class _Contestant(Agent):
             self._finder = finder = _GoldFinder(self.encoder, self.filter)
             finder.gold = row.gold
 
+    def bank_score(self, turn: Turn, notebook: Notebook) -> float | None:
+        """Whether or not a turn would look there."""
+        return self._finder.reply(turn, notebook, self._finder.facts(turn, notebook, ()))[1]
+
     def prompt(self, turn: Turn, notebook: Notebook) -> Prompt:
         """What its generator is first given, or would be if the bank didn't answer."""
         facts = self._finder.facts(turn, notebook, ())
@@ -99,11 +103,10 @@ class Bench:
         *,
         among: int = 20,
         seed: int = 0,
-        beams: Generator | None = None,
         losses: Losses | None = None,
     ) -> None:
         self._agent, self._losses = agent, losses
-        self._replay = Replay(agent, beams)
+        self._replay = Replay(agent)
         self._bank = Bank(agent.encoder, bank)
         replies = list(dict.fromkeys(row.reference for row in rows))
         self._pool = Bank(agent.encoder, sample(replies, max(_POOL, among), seed))
@@ -134,7 +137,7 @@ class Bench:
         notebook = Notebook(self._agent.encoder, canon, self._bank)
         rank = self._reply_rank(row, random)
         self._replay.forget()
-        answers, prompts, bank_score = {}, {}, None
+        answers, prompts = {}, {}
         # An engine reuses the last prompt's history, so no variant should always come first.
         for variant in random.sample(self.setup.variants, len(self.setup.variants)):
             agent = _Contestant(self._replay, variant, row)
@@ -150,7 +153,7 @@ class Bench:
                 outcome.contradiction,
                 ms=(self._replay.clock() - start) * 1000,
             )
-            prompts[variant], bank_score = agent.prompt(turn, notebook), outcome.bank_score
+            prompts[variant] = agent.prompt(turn, notebook)
         losses = {}
         if self._losses:
             distinct = list(dict.fromkeys(prompts.values()))
@@ -160,7 +163,7 @@ class Bench:
             [replace(answers[v], loss=losses.get(prompts[v])) for v in self.setup.variants],
             rank,
             self._fact_scores(row),
-            bank_score,
+            agent.bank_score(replace(turn, system=System.RETRIEVE_REFINE), notebook),
             self._agent.filter.check_memory(row.reference, notebook).contradiction,
         )
 

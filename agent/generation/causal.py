@@ -1,4 +1,4 @@
-"""The causal model in torch: for training, for GPUs and for beam search."""
+"""The causal model in torch: for training and for GPUs."""
 
 from collections.abc import Sequence
 from threading import Lock
@@ -76,6 +76,10 @@ class TorchCompleter:
             )
         continuations = [_until(row, request.stop) for row in output[:, ids.shape[1] :].tolist()]
         return continuations * (sampling.count // rows)
+
+    @torch.inference_mode()
+    def losses(self, examples: Sequence[Example]) -> torch.Tensor:
+        return losses(self.model, examples)
 
 
 def _until(ids: list[int], stop: frozenset[int]) -> list[int]:

@@ -19,6 +19,8 @@ class Completion:
     limit: int
     sampling: Sampling
     barred: tuple[int, ...] = ()
+    recurs: bool = True
+    """Whether a later prompt may start as this one does."""
 
 
 class Completer(Protocol):

@@ -25,6 +25,7 @@ class MarkerGenerator:
         self.completer = completer
         # Stopping at [user] keeps the model from going on as the user.
         self._stop = frozenset({self.sequences.eos, self.sequences.user})
+        self._stock = self.sequences.token_of(STOCK_OPENING)
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
         context = self.sequences.prompt(prompt)
@@ -32,7 +33,7 @@ class MarkerGenerator:
         history = context[: len(context) - len(opening)]
         sources = [prompt.template or "", *(fact.text for fact in prompt.facts)]
         quoted = any(STOCK_OPENING in text for text in sources)
-        barred = () if quoted else self.sequences.token_of(STOCK_OPENING)
+        barred = () if quoted else self._stock
         request = Completion(context, self._stop, DRAFT_TOKENS, sampling, barred)
         drafts = (
             self._read(self._with_reply(history, opening + ids, request))
@@ -43,7 +44,8 @@ class MarkerGenerator:
     def claims(self, said: str, after: str = "") -> list[str]:
         context = self.sequences.claims_prompt(said, after)
         stop = self._stop | {self.sequences.model}
-        [ids] = self.completer.complete(Completion(context, stop, CLAIM_TOKENS, Sampling()))
+        request = Completion(context, stop, CLAIM_TOKENS, Sampling(), recurs=False)
+        [ids] = self.completer.complete(request)
         return self._notes([self.sequences.note, *ids])
 
     def _with_reply(self, history: list[int], ids: list[int], request: Completion) -> list[int]:

@@ -12,6 +12,7 @@ from agent.corpora import Dialogue
 from agent.corpora.topics import fill, topics
 from agent.dialogue import Fact, Kind, Mode
 from agent.generation.causal import losses, marker_model
+from agent.generation.phrases import Phrases
 from agent.generation.sequence import Example, Sequences
 from agent.protocols import Draft, Prompt
 from agent.text import language_of, stems
@@ -52,6 +53,7 @@ def train_generator(
         start.restore("generator", model)
     fit(run, "generator", model, batches, lambda batch: losses(model, batch).mean())
     trained.save("generator", model)
+    Phrases.count(trained.settings["first_marker"], lessons.epoch(longest)).save(trained)
     return trained
 
 

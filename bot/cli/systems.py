@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from agent.evaluation.results import Result, Row, Setup
     from agent.evaluation.systems import Bench, Losses
     from agent.loading import Sources
-    from agent.protocols import Generator
 
 app = typer.Typer()
 
@@ -59,7 +58,9 @@ def systems(
     bank_lines: Annotated[int, typer.Option(min=1, help="At most so many bank lines.")] = 5000,
     pair_limit: Annotated[int, typer.Option(min=1, help="At most so many pairs a file.")] = 300,
     among: Annotated[int, typer.Option(min=2, help="Candidates for R@1 and MRR.")] = 20,
-    perplexity: Annotated[bool, typer.Option(help="It takes a pass in torch.")] = True,
+    perplexity: Annotated[
+        bool, typer.Option(help="It needs the generator on this machine.")
+    ] = True,
     seed: Seed = 0,
     page: Page = None,
     save: Annotated[
@@ -100,12 +101,8 @@ def systems(
             f"The data is in {language}, which {agent.generator.name} doesn't write. "
             "Set INCHARACTER_GENERATOR to one that does: `incharacter train generator` makes it."
         )
-    needs_torch = perplexity or any(v.system is System.GENERATE_RETRIEVE for v in variants)
-    beams, losses = _in_torch(agent, sources) if needs_torch else (None, None)
-    losses = losses if perplexity else None
-    bench = measure.Bench(
-        agent, variants, corpus, lines, among=among, seed=seed, beams=beams, losses=losses
-    )
+    losses = _losses(agent, sources) if perplexity else None
+    bench = measure.Bench(agent, variants, corpus, lines, among=among, seed=seed, losses=losses)
     judged = {
         name: [
             Judged(pair.label, verdict.label, verdict.contradiction, verdict.blocked)
@@ -147,23 +144,18 @@ def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path]) -> No
         taken.add(path.resolve())
 
 
-def _in_torch(agent: "Agent", sources: "Sources") -> tuple["Generator | None", "Losses | None"]:
-    """A marker generator's beam search and losses, which only torch gives."""
+def _losses(agent: "Agent", sources: "Sources") -> "Losses | None":
+    """Only a marker generator has them. A server doesn't give them, so then it is loaded here."""
+    from agent.evaluation.perplexity import Scorer, reply_losses
     from agent.generation.markers import MarkerGenerator
-
-    if not isinstance(agent.generator, MarkerGenerator):
-        return None, None
-
-    from agent.evaluation.perplexity import reply_losses
-    from agent.generation.causal import TorchCompleter
     from agent.loading import load_generator
 
-    generator: Generator = agent.generator
-    if not isinstance(agent.generator.completer, TorchCompleter):
-        generator = load_generator(replace(sources, torch=True, generator_url=None))
-    assert isinstance(generator, MarkerGenerator)
-    assert isinstance(generator.completer, TorchCompleter)
-    return generator, partial(reply_losses, generator.sequences, generator.completer)
+    generator = agent.generator
+    if isinstance(generator, MarkerGenerator) and sources.generator_url:
+        generator = load_generator(replace(sources, generator_url=None))
+    if isinstance(generator, MarkerGenerator) and isinstance(generator.completer, Scorer):
+        return partial(reply_losses, generator.sequences, generator.completer)
+    return None
 
 
 def _run(

@@ -14,7 +14,6 @@ from agent.engine import cache
 from agent.engine.completer import EngineCompleter
 from agent.engine.convert import main
 from agent.generation.causal import TorchCompleter
-from agent.generation.completion import Completion
 from agent.generation.instruct import InstructGenerator
 from agent.generation.instruct_local import LocalChat
 from agent.generation.instruct_prompts import reply_messages
@@ -150,15 +149,3 @@ def test_a_local_instruction_model_takes_typed_tokens_as_text(tmp_path, monkeypa
     assert LocalChat(base).answer(messages, Sampling(), 3).cut
     assert (prompts[0].count(1), prompts[0].count(2)) == (1, 1)
     assert "Stay in character" in tokenizer.decode(prompts[0])
-
-
-def test_beam_search_works_whether_or_not_it_was_foreseen(tmp_path, conversions):
-    folder = tiny.generator(tmp_path).folder
-    foreseen = load_generator(Sources(folder, beams=True))
-    assert not conversions
-    unforeseen = load_generator(Sources(folder))
-    assert isinstance(unforeseen.completer, EngineCompleter)
-    request = Completion([5, 6, 7], frozenset({2}), 4, Sampling(3, beams=True))
-    beams = unforeseen.completer.complete(request)
-    assert beams == foreseen.completer.complete(request)
-    assert len(set(map(tuple, beams))) == 3

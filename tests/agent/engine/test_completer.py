@@ -1,14 +1,19 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from agent.engine.completer import EngineCompleter
 from agent.engine.decoder import CONTEXT, SLOTS, Decoder
 from agent.engine.prefixes import Prefixes
 from agent.engine.tokens import choose, guess
+from agent.generation.causal import TorchCompleter, merged_model
 from agent.generation.completion import Completion
+from agent.generation.phrases import Phrases
+from agent.generation.sequence import Example
 from agent.protocols import ModelError, Sampling
 
 
@@ -31,7 +36,8 @@ class Summing:
         self.memory[:, slot] = 0
 
     def run(self, first, ids, known, wanted):
-        self.runs.append((len(ids), len(ids[0])))
+        assert all(len(row) == 1 for row in ids[:-1])
+        self.runs.append((len(ids), len(ids[-1])))
         ends = []
         for slot, (row, start) in enumerate(zip(ids, known, strict=True), first):
             self.memory[0, slot, 0, start : start + len(row), 0] = row
@@ -47,6 +53,13 @@ class Summing:
         return [ids[len(request.ids) :]]
 
 
+NO_PHRASES = Phrases(10**6, {})
+
+
+def engine(decoder):
+    return EngineCompleter(decoder, NO_PHRASES)
+
+
 def completion(ids, limit=20, stop=(0,), **sampling):
     return Completion(list(ids), frozenset(stop), limit, Sampling(**sampling))
 
@@ -58,14 +71,14 @@ def test_many_threads_share_steps_and_each_gets_its_own_continuation():
         for i in range(40)
     ]
     with ThreadPoolExecutor(len(requests)) as pool:
-        found = list(pool.map(EngineCompleter(decoder).complete, requests))
+        found = list(pool.map(engine(decoder).complete, requests))
     assert found == [decoder.greedy(request) for request in requests]
-    assert max(rows for rows, _ in decoder.runs) > 1
+    assert any(rows > 1 and tokens > 1 for rows, tokens in decoder.runs)
 
 
 def test_the_next_turn_reads_only_what_is_new():
     decoder = Summing()
-    completer, history = EngineCompleter(decoder), list(range(1, 41))
+    completer, history = engine(decoder), list(range(1, 41))
     completer.complete(completion([*history, 45, 46]))
     completer.complete(completion([9, 8, 7]))
     decoder.runs.clear()
@@ -74,15 +87,35 @@ def test_the_next_turn_reads_only_what_is_new():
     assert decoder.runs[0] == (1, 3)
 
 
+def test_a_prompt_that_will_not_recur_is_not_kept():
+    decoder = Summing()
+    completer, request = engine(decoder), replace(completion(range(1, 41)), recurs=False)
+    completer.complete(request)
+    decoder.runs.clear()
+    completer.complete(request)
+    assert decoder.runs[0] == (1, 40)
+
+
+def test_a_usual_phrase_takes_one_run_and_a_wrong_one_changes_nothing():
+    decoder, request = Summing(vocabulary=5000), completion([1, 2, 3], limit=8)
+    [usual] = decoder.greedy(request)
+    for phrase, runs in ((usual, 1), (usual[::-1], 8)):
+        ids = [*request.ids, *phrase]
+        completer = EngineCompleter(decoder, Phrases.count(10**6, [Example(ids, ids)] * 50))
+        decoder.runs.clear()
+        assert completer.complete(request) == [usual]
+        assert len(decoder.runs) <= runs
+
+
 def test_guesses_save_steps_and_change_nothing():
     decoder = Summing(vocabulary=2)
     request = completion([0, 1, 1, 0], limit=60, stop=())
-    assert EngineCompleter(decoder).complete(request) == decoder.greedy(request)
+    assert engine(decoder).complete(request) == decoder.greedy(request)
     assert len(decoder.runs) < 50
 
 
 def test_candidates_differ_and_follow_from_the_seed_alone():
-    completer = EngineCompleter(Summing())
+    completer = engine(Summing())
     requests = [completion([1, 2, 3], count=3, temperature=0.8, seed=seed) for seed in (1, 2, -1)]
     alone = [completer.complete(request) for request in requests]
     with ThreadPoolExecutor(3) as pool:
@@ -92,38 +125,66 @@ def test_candidates_differ_and_follow_from_the_seed_alone():
 
 def test_more_candidates_than_slots_all_come():
     request = completion([1, 2], limit=3, count=SLOTS + 4, temperature=1)
-    assert len(EngineCompleter(Summing()).complete(request)) == SLOTS + 4
+    assert len(engine(Summing()).complete(request)) == SLOTS + 4
 
 
 def test_a_failure_reaches_its_caller_and_the_next_call_works():
     decoder = Summing()
-    completer = EngineCompleter(decoder)
+    completer = engine(decoder)
     with pytest.raises(ModelError, match="The generator failed"):
         completer.complete(completion([-1]))
     assert completer.complete(completion([1])) == decoder.greedy(completion([1]))
 
 
-@pytest.mark.parametrize("refused", [completion([1], beams=True), completion([1] * CONTEXT)])
-def test_beams_and_overlong_prompts_are_refused(refused):
+@pytest.mark.parametrize(
+    "refused", [completion([1], count=SLOTS + 1, beams=True), completion([1] * CONTEXT)]
+)
+def test_too_many_beams_and_overlong_prompts_are_refused(refused):
     with pytest.raises(ModelError):
-        EngineCompleter(Summing()).complete(refused)
+        engine(Summing()).complete(refused)
 
 
 def test_the_real_decoder_gives_the_same_logits_in_steps_and_batches_as_in_one_run(generator):
     decoder = Decoder(generator[1])
-    texts = [list(range(10, 40)), list(range(100, 108))]
+    texts = [list(range(10, 40)), list(range(100, 108)), list(range(50, 70))]
     expected = [decoder.run(0, [ids], [0], [len(ids) - 1])[0] for ids in texts]
     decoder.release(0)
     for slot, ids in enumerate(texts, 3):
         decoder.run(slot, [ids[:4]], [0], [0])
         decoder.run(slot, [ids[4:-1]], [4], [0])
-    found = decoder.run(3, [ids[-1:] for ids in texts], [len(ids) - 1 for ids in texts], [0, 1])
-    assert np.abs(found - expected).max() < 0.05
+    for known in (19, 5, 0):
+        fed = [texts[0][-1:], texts[1][-1:], texts[2][known:]]
+        found = decoder.run(3, fed, [29, 7, known], [0, 1, 21 - known])
+        assert np.abs(found - expected).max() < 0.05
+
+
+class Unrounded(Summing):
+    """A model in torch, in the decoder's place."""
+
+    def __init__(self, model):
+        super().__init__()
+        self.model = model
+
+    @torch.no_grad()
+    def logits(self, ids):
+        return self.model(torch.tensor([[int(id_) for id_ in ids]])).logits[0, -1].numpy()
+
+
+@pytest.mark.parametrize("stop", [{2}, range(2, 40), range(2, 120)])
+def test_beams_are_those_of_transformers_even_amid_other_texts(generator, stop):
+    model = merged_model(generator[0])
+    requests = [
+        replace(completion([5 + i, 6, 7], 6, stop, count=4, beams=i % 2 == 0), barred=(1,))
+        for i in range(6)
+    ]
+    with ThreadPoolExecutor(len(requests)) as pool:
+        found = list(pool.map(engine(Unrounded(model)).complete, requests))
+    assert found == [TorchCompleter(model).complete(request) for request in requests]
 
 
 def test_a_text_stops_at_the_end_of_the_context(generator):
     request = completion([5] * (CONTEXT - 3), stop=())
-    [ids] = EngineCompleter(Decoder(generator[1])).complete(request)
+    [ids] = engine(Decoder(generator[1])).complete(request)
     assert len(ids) == 3
 
 
@@ -143,13 +204,15 @@ def test_sampling_keeps_the_proportions_and_leaves_out_the_tail():
 
 
 def test_a_guess_goes_on_from_the_longest_match():
-    assert guess([1, 2, 3, 4, 5, 9, 2, 8, 1, 2]) == [3, 4, 5]
-    assert guess([1, 2, 3]) == []
+    ids = [1, 2, 3, 4, 5, 9, 2, 8, 1, 2]
+    assert guess(ids, NO_PHRASES, ())[:3] == [3, 4, 5]
+    assert guess(ids, NO_PHRASES, {5}) == [3, 4]
+    assert guess([1, 2, 3], NO_PHRASES, ()) == []
 
 
 @pytest.mark.parametrize("temperature", [0, 1])
 def test_a_barred_token_is_never_written(temperature):
     barred = tuple(range(25))
     request = Completion([1, 2], frozenset(), 30, Sampling(2, temperature), barred)
-    written = EngineCompleter(Summing()).complete(request)
+    written = engine(Summing()).complete(request)
     assert min(id_ for ids in written for id_ in ids) >= 25

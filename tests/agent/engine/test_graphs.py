@@ -15,6 +15,7 @@ from agent.engine.embedder import Embedder
 from agent.engine.graph import Graph
 from agent.engine.runtime import open_session
 from agent.generation.causal import losses, merged_model
+from agent.generation.phrases import Phrases
 from agent.generation.sequence import IGNORED, Example
 from agent.retrieval.towers import merged_tower
 from tests.agent import tiny
@@ -30,7 +31,7 @@ def test_the_generator_s_losses_are_those_of_torch(generator):
     rows = random_rows(40, 300, below=tiny.VOCABULARY + 6)
     examples = [Example(ids, [IGNORED] * 10 + ids[10:]) for ids in rows]
     expected = losses(merged_model(trained), examples).detach()
-    found = EngineCompleter(Decoder(graph)).losses(examples)
+    found = EngineCompleter(Decoder(graph), Phrases.of(trained)).losses(examples)
     assert (found - expected).abs().mean() < 0.1 * expected.std()
     assert (found - expected).mean().exp() == pytest.approx(1, abs=0.01)
 

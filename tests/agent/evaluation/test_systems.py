@@ -72,13 +72,6 @@ def test_gold_facts_replace_the_retrieved_ones_even_when_there_are_none():
     assert [answer.used for answer in both.run(replace(PET, gold=[])).answers] == [PERSONA[:1], []]
 
 
-def test_only_beam_search_goes_to_the_second_engine():
-    served, beams = Parrot(), Parrot()
-    bench(combinations(), served, beams=beams).run(HOME)
-    assert ["beams=True" in request for request in beams.asked] == [True]
-    assert not any("beams=True" in request for request in served.asked)
-
-
 @pytest.mark.parametrize("variant", combinations(filters=[False]), ids=str)
 def test_perplexity_is_taken_after_the_prompt_that_the_generator_gets(variant):
     generator, scored = Parrot(), []
