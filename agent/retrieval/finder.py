@@ -21,10 +21,12 @@ class Finder:
         self._vector_of = lru_cache(_NAMES)(lambda name: encoder.candidates([str(name)])[0])
 
     def facts(self, turn: Turn, recall: Recall, retired: Collection[Fact]) -> list[ScoredFact]:
-        """The nearest facts of whomever the message is about, best first."""
+        """The persona's nearest facts, and the user's if the message is about them, best first."""
         [query] = fact_vectors(self._encoder, [turn.lines])
         kinds = owners(turn.message) if turn.system is System.RETRIEVE_REFINE_KG else OWN
-        hits = recall.facts(query, kinds, NEAREST) if kinds else []
+        hits = recall.facts(query, OWN, NEAREST)
+        if Kind.USER in kinds:
+            hits += recall.facts(query, [Kind.USER], NEAREST)
         found = [ScoredFact(fact, score(cosine)) for fact, cosine in hits if fact not in retired]
         # A persona called "Mira" answers to that name unless its facts give another.
         # One called "nurse" or "test_2" has a label, not a name.
@@ -39,12 +41,14 @@ class Finder:
         """The facts that the turn's system shows to its generator."""
         match turn.system:
             case System.RETRIEVE_REFINE_KG:
+                kinds = owners(turn.message)
+                fitting = [found for found in facts if found.fact.kind in kinds][:NEAREST]
                 # Nothing may be made up about the user, so there a doubtful fact beats none.
-                anyway = _DOUBTFUL if _asks_about_user(turn.message) else 0
+                anyway = _DOUBTFUL if kinds == (Kind.USER,) and "?" in turn.message else 0
                 bar = self._encoder.fact_threshold
-                return [f for i, f in enumerate(facts) if i < anyway or f.score >= bar]
+                return [f for i, f in enumerate(fitting) if i < anyway or f.score >= bar]
             case System.PERSONIFIER | System.GENERATE_RETRIEVE:
-                return [found for found in facts if found.fact.kind in OWN]
+                return list(facts)
             case _:
                 return []
 
@@ -69,7 +73,3 @@ class Finder:
     def _unnamed(self, name: str, recall: Recall) -> bool:
         verdict = self._filter.check_memory(f"My name is {name}.", recall)
         return not verdict.blocked and not verdict.restates
-
-
-def _asks_about_user(message: str) -> bool:
-    return "?" in message and owners(message) == (Kind.USER,)

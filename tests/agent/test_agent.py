@@ -4,7 +4,7 @@ from agent.agent import ATTEMPTS, Agent
 from agent.conversation import Conversation
 from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.notebook import Bank, Notebook
-from agent.protocols import Comparison, Draft
+from agent.protocols import Comparison, Draft, Search
 from agent.review import SAFE_LINES
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
@@ -37,6 +37,21 @@ def test_a_question_that_memory_answers_gets_no_bank_line():
     conversation, _ = talk("In Rome.", bank=["Where do you live?"])
     outcome = conversation.say("Where do you live?")
     assert (outcome.reply, outcome.bank_score) == ("In Rome.", None)
+
+
+@pytest.mark.parametrize("message", ["I had lunch.", "Nice weather."])
+def test_the_bank_is_searched_with_the_persona_whomever_the_message_is_about(message, monkeypatch):
+    asked, queries = [], WordEncoder.queries
+
+    def recording(encoder, texts, search):
+        asked.extend(texts if search is Search.REPLY else [])
+        return queries(encoder, texts, search)
+
+    monkeypatch.setattr(WordEncoder, "queries", recording)
+    conversation, generator = talk(facts=["Bees hum."], bank=["Good morning!"])
+    conversation.say(message)
+    assert ["Bees hum." in query for query in asked] == [True]
+    assert not generator.prompts[0].facts
 
 
 def test_a_bank_line_is_checked_and_its_claims_are_remembered():
