@@ -56,6 +56,9 @@ def systems(
     limit: Limit = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Then start no new row.")] = None,
     bank_lines: Annotated[int, typer.Option(min=1, help="At most so many bank lines.")] = 5000,
+    reply_threshold: Annotated[
+        float | None, typer.Option(min=0, max=20, help="In place of the retriever's own.")
+    ] = None,
     pair_limit: Annotated[int, typer.Option(min=1, help="At most so many pairs a file.")] = 300,
     among: Annotated[int, typer.Option(min=2, help="Candidates for R@1 and MRR.")] = 20,
     perplexity: Annotated[
@@ -101,6 +104,8 @@ def systems(
             f"The data is in {language}, which {agent.generator.name} doesn't write. "
             "Set INCHARACTER_GENERATOR to one that does: `incharacter train generator` makes it."
         )
+    if reply_threshold is not None:
+        agent.encoder.reply_threshold = reply_threshold
     losses = _losses(agent, sources) if perplexity else None
     bench = measure.Bench(agent, variants, corpus, lines, among=among, seed=seed, losses=losses)
     judged = {

@@ -67,6 +67,13 @@ def test_each_variant_gets_a_line_of_figures_with_intervals():
     assert pairs["confusion"]["entailed"]["irrelevant"] == 1
 
 
+@pytest.mark.parametrize(("threshold", "share"), [(0, 1), (20, 0)])
+def test_the_reply_threshold_decides_how_often_the_bank_answers(threshold, share):
+    chosen = f"--system retrieve-refine --filter off --reply-threshold {threshold}"
+    [found, _] = figures(f"systems --data . --bank . {chosen}")
+    assert found["from bank"]["value"] == share
+
+
 def test_the_saved_results_give_the_same_page_and_figures_without_a_model(monkeypatch):
     printed = run(f"systems --data . --bank . --pairs pairs.jsonl --report one.html {SOME}")
     monkeypatch.delattr("agent.loading.load_agent")
