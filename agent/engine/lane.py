@@ -12,17 +12,16 @@ import torch
 Asked = TypeVar("Asked")
 Found = TypeVar("Found")
 
-CORES = torch.get_num_threads()
 _PORTION = 32
 """Items that one caller hands in at a time, so that a long list doesn't hold up the chats."""
 
 
 def lone_thread(name: str) -> ThreadPoolExecutor:
     """A thread on which torch keeps to one core. Its helpers would spin on the graphs' cores."""
-    thread = ThreadPoolExecutor(1, name)
+    thread, cores = ThreadPoolExecutor(1, name), torch.get_num_threads()
     thread.submit(torch.get_num_threads).result()  # Or its first operation undoes the next line.
     thread.submit(torch.set_num_threads, 1).result()
-    torch.set_num_threads(CORES)  # Threads that start later take the number that was set last.
+    torch.set_num_threads(cores)  # Threads that start later take the number that was set last.
     return thread
 
 

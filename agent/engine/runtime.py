@@ -3,15 +3,14 @@
 from pathlib import Path
 
 import onnxruntime
-
-from agent.engine.lane import CORES
+import torch
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    options.intra_op_num_threads = CORES
+    options.intra_op_num_threads = torch.get_num_threads()
     # The graphs are written fused already, and searching them for more delays every start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False

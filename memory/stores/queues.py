@@ -10,12 +10,7 @@ from datetime import timedelta
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from sqlalchemy import (
-    any_,
-    bindparam,
-    case,
-    union_all,
-)
+from sqlalchemy import any_, bindparam, case, union_all
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, func, select, update
 

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 import torch
 
-from agent.engine.lane import CORES, Shared, in_turn
+from agent.engine.lane import Shared, in_turn, lone_thread
 
 
 def test_callers_that_wait_together_share_one_run_and_get_their_own_results():
@@ -41,8 +41,9 @@ def test_a_failure_reaches_its_caller_and_the_next_call_works():
     assert shared([2]) == [0.5]
 
 
-def test_torch_keeps_to_one_core_on_the_lane_and_nowhere_else():
-    assert in_turn(torch.get_num_threads) == 1
-    assert torch.get_num_threads() == CORES
-    with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(torch.get_num_threads).result() == CORES
+def test_torch_keeps_to_one_core_on_a_lone_thread_and_nowhere_else():
+    cores = torch.get_num_threads()
+    with lone_thread("test") as lone, ThreadPoolExecutor(1) as later:
+        assert lone.submit(torch.get_num_threads).result() == 1
+        assert later.submit(torch.get_num_threads).result() == cores
+    assert torch.get_num_threads() == cores
