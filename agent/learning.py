@@ -1,5 +1,7 @@
 """Turning what was said into facts to store."""
 
+from collections.abc import Sequence
+
 from agent.consistency.filter import Filter, Verdict
 from agent.dialogue import Fact, Kind, NewFact, Turn
 from agent.protocols import Encoder, Generator, Recall, Search
@@ -24,16 +26,25 @@ class Learner:
         """What a speaker says of themselves.
 
         The generator rewrites it as facts that stand alone. In a language that it doesn't
-        write, the speaker's own sentences are kept.
+        write, or where an untrained one finds nothing, the speaker's own sentences are kept.
         """
         languages = self._generator.languages
         found: list[str] = []
         for part in passages(said, _PASSAGE)[-_PASSAGES:]:
-            if languages is None or language_of(part) in languages:
+            if languages is None:
+                listed = self.vetted(self._generator.claims(part, after))
+                found += listed or self._filter.disclosures(part)
+            elif language_of(part) in languages:
                 found += self._generator.claims(part, after)
             else:
                 found += self._filter.disclosures(part)
         return tuple(dict.fromkeys(found))
+
+    def vetted(self, claims: Sequence[str]) -> list[str]:
+        """A model that wasn't trained for this lists "That's great news." as a fact, too."""
+        if self._generator.languages is not None:
+            return list(claims)
+        return [claim for claim in claims if self._filter.disclosures(claim)]
 
     def about_user(self, turn: Turn, recall: Recall) -> list[NewFact]:
         """The news in a user's message. The newer stands, within one message too."""

@@ -110,7 +110,7 @@ class Draft:
 class Generator(Protocol):
     name: str
     languages: frozenset[str] | None
-    """ISO 639-1 codes of the languages that it writes; None for any."""
+    """ISO 639-1 codes of the languages that it was trained on; None for an instruction model."""
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]: ...
 

@@ -78,7 +78,8 @@ class Review:
     def _examine(self, draft: Draft, choice: Choice) -> Choice | None:
         """Checks the draft's facts, then its reply, against memory and against each other."""
         new: list[Fact] = []
-        if not self._admit([*filter(None, [draft.written]), *draft.claims], new):
+        noted = [*filter(None, [draft.written]), *self._learner.vetted(draft.claims)]
+        if not self._admit(noted, new):
             return None
         if _bare_answer(draft.reply, [*new, *(scored.fact for scored in choice.used)]):
             return replace(choice, new=new)
@@ -86,7 +87,7 @@ class Review:
         if verdicts is None:
             return None
         # A bank line comes with no claims, and a generator now and then leaves one out.
-        accounted = draft.written or draft.claims or verdicts[0].label is Label.ENTAILED
+        accounted = noted or verdicts[0].label is Label.ENTAILED
         unnoted = not accounted and self._filter.disclosures(draft.reply)
         if unnoted and not self._admit(self._learner.claims(draft.reply, self._turn.message), new):
             return None

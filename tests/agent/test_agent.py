@@ -1,11 +1,13 @@
 import pytest
 
 from agent.agent import ATTEMPTS, Agent
+from agent.consistency.filter import Filter
 from agent.conversation import Conversation
 from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.notebook import Bank, Notebook
 from agent.protocols import Comparison, Draft, Search
 from agent.review import SAFE_LINES
+from agent.text import sentences
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
 CANON = ["I live in Rome.", "I work as a nurse."]
@@ -127,6 +129,20 @@ def test_a_claim_that_the_generator_did_not_note_is_remembered():
     conversation, _ = talk("Good question. My cat is Tom.")
     conversation.say("Pets?")
     assert held(conversation, Kind.IMPROVISED) == ["My cat is Tom."]
+
+
+def test_the_checker_corrects_what_an_instruction_model_lists_as_facts(monkeypatch):
+    def first_person(_, text):
+        return [s for s in sentences(text) if s.startswith(("I ", "My "))]
+
+    monkeypatch.setattr(Filter, "disclosures", first_person)
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["That is great."])
+    draft = Draft("That is great. My shoes are red.", claims=("That is great.",))
+    agent = Agent(ScriptedGenerator(draft, languages=None), WordEncoder(), LastWordChecker())
+    conversation = Conversation(agent, CANON)
+    conversation.say("Guess what. I sell maps.")
+    assert held(conversation, Kind.USER) == ["I sell maps."]
+    assert held(conversation, Kind.IMPROVISED) == ["My shoes are red."]
 
 
 def test_a_restated_fact_adds_no_row():
