@@ -68,7 +68,13 @@ def test_training_goes_on_from_a_generator_and_from_a_retriever(bases, msc, tmp_
         run = Run(tmp_path / base, bases[base], 4, epochs=0.03, batch=16, rate=1e-2)
         first = train(run, read_dialogues(msc))
         idle = replace(run, output=tmp_path / f"{base}-2", base="ignored", rate=0.0, seed=1)
-        assert train(idle, read_dialogues(msc), start=first).name == first.name
+        assert weights(train(idle, read_dialogues(msc), start=first)) == weights(first) != {}
+
+
+def weights(trained):
+    """A generator's phrases are counted anew, from each run's own examples."""
+    files = trained.folder.glob("*.safetensors")
+    return {file.name: file.read_bytes() for file in files if file.stem != "phrases"}
 
 
 def compare(trained, pairs):
