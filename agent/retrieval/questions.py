@@ -8,11 +8,10 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-import numpy as np
-
 from agent.dates import Period, Tense, mentions
 from agent.dates.tense import tense_at
 from agent.text import HAN, sentences, stem, words
+from agent.wording import WordingModel
 
 _MOST_WORDS = 12
 _READ = 400
@@ -32,9 +31,6 @@ _REPORTING = frozenset(
     )
 )
 _INNER = re.compile(r"(?<=[\w,] )\w+")
-_RIDGE = 0.3
-_UNFAMILIAR = -0.6
-"""The score of wording that no example has."""
 
 
 @dataclass(frozen=True)
@@ -75,16 +71,9 @@ def search_words(text: str) -> list[str]:
 
 
 def looks_back(text: str) -> float:
-    """Scores a message: near 1 if it asks about earlier talk, and near -1 if it is ordinary chat.
-
-    It is a linear model of the wording, since tense and person decide this and an embedding keeps
-    little of either.
-    """
-    weights = _weights()
-    each = (_features(sentence).items() for sentence in sentences(text[-_READ:]))
-    return _UNFAMILIAR + max(
-        (sum(weights.get(name, 0.0) * value for name, value in found) for found in each), default=0
-    )
+    """Scores a message: near 1 if it asks about earlier talk, and near -1 if it is other chat."""
+    scores = (_LOOKING_BACK.scores(sentence) for sentence in sentences(text[-_READ:]))
+    return max((each["looks back"] for each in scores), default=-1)
 
 
 def _is_of_bot(said: list[str], speaker: Collection[str], persona: Collection[str]) -> bool | None:
@@ -108,22 +97,9 @@ def _features(text: str) -> dict[str, float]:
     return dict.fromkeys(names, len(names) ** -0.5) | grammar
 
 
-@cache
-def _weights() -> dict[str, float]:
-    """Fits ridge regression to the examples, which takes a few milliseconds."""
-    lines = [line for line in _data("looking_back.txt").splitlines() if line[0] in "+-"]
-    rows = [_features(line[2:]) for line in lines]
-    names = sorted({name for row in rows for name in row})
-    x = np.array([[row.get(name, 0.0) for name in names] for row in rows])
-    y = np.array([1.0 if line[0] == "+" else -1.0 for line in lines])
-    weights = x.T @ np.linalg.solve(x @ x.T + _RIDGE * np.eye(len(y)), y - _UNFAMILIAR)
-    return dict(zip(names, weights.tolist(), strict=True))
+_LOOKING_BACK = WordingModel("looking_back.txt", _features)
 
 
 @cache
 def _function_words() -> frozenset[str]:
-    return frozenset(_data("function_words.txt").split())
-
-
-def _data(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    return frozenset(files(__package__).joinpath("function_words.txt").read_text("utf-8").split())
