@@ -103,7 +103,7 @@ class Agent:
         found = Retrieved(reply_language(turn, self.profile), self._opening(turn, recall), facts)
         if PIPELINES[turn.system].grounding is Grounding.KNOWLEDGE:
             found = replace(found, episodes=recalled(turn, recall, self.encoder))
-        if not self._uses_bank(turn, found):
+        if turn.cue or not self._uses_bank(turn, found):
             return found
         line, bank_score = self.retriever.bank_line(turn, recall, nearest)
         return replace(found, bank_line=line, bank_score=bank_score)
@@ -130,7 +130,7 @@ class Agent:
 
     def _listen(self, turn: Turn, recall: Recall) -> list[News]:
         """Returns what the message newly tells about the user."""
-        if turn.forwarded:
+        if turn.forwarded or turn.cue:
             return []
         if not self.profile.tells_owners_apart:
             turn = replace(turn, message=about_speaker(turn.message))

@@ -66,6 +66,22 @@ class Fact:
         return f"{self.key}: {self.text}" if self.key else self.text
 
 
+class Reason(StrEnum):
+    """Why the character writes first."""
+
+    REMINDER = "reminder"
+    CHECK_IN = "check-in"
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What the character writes first about. It stands in a prompt where a message would."""
+
+    reason: Reason
+    about: str
+    """The user's words for a reminder, or the fact of theirs that a check-in asks after."""
+
+
 @dataclass(frozen=True)
 class Line:
     """One message of a conversation."""
@@ -76,6 +92,7 @@ class Line:
     forwarded: bool = False
     unseen: str = ""
     """What came with it that the character can't see, such as "picture"."""
+    cue: Cue | None = None
 
 
 @dataclass(frozen=True)
@@ -133,10 +150,12 @@ class Turn:
     """How many of the speaker's exchanges came before `history`. Episodes are among those."""
     quoted: str = ""
     """The line that the message replies to, if that was said before `history` began."""
+    cue: Cue | None = None
+    """Set when the character writes first. The message is then empty."""
 
     @property
     def lines(self) -> list[Line]:
-        said = Line(self.message, at=self.now, forwarded=self.forwarded, unseen=self.unseen)
+        said = Line(self.message, False, self.now, self.forwarded, self.unseen, self.cue)
         return [*self.history, said]
 
 

@@ -47,6 +47,7 @@ class Window:
 @dataclass(frozen=True)
 class PastTurn:
     message: str
+    """Empty if the character wrote first."""
     reply: str
     at: datetime | None = None
     in_character: bool = True
@@ -69,10 +70,9 @@ def history(
     lines = [Line(greeting, by_bot=True)] if greeting and total <= window.most else []
     for turn in window.of(latest, total):
         if turn.in_character:
-            lines += [
-                Line(turn.message, at=turn.at, forwarded=turn.forwarded, unseen=turn.unseen),
-                Line(turn.reply, by_bot=True, at=turn.at),
-            ]
+            said = Line(turn.message, at=turn.at, forwarded=turn.forwarded, unseen=turn.unseen)
+            reply = Line(turn.reply, by_bot=True, at=turn.at)
+            lines += [said, reply] if turn.message else [reply]
     if quoted and lines[-1:] != [quoted]:
         lines = [*lines[max(0, len(lines) - 2 * (window.most - 1)) :], quoted]
     return lines

@@ -25,3 +25,8 @@ def test_a_corpus_s_dialogue_is_seen_through_the_same_window():
     for total in range(10):
         lines = [Line(text) for i in range(total) for text in (f"m{i}", f"r{i}")]
         assert [line.text for line in WINDOW.lines(lines)] == said(total)
+
+
+def test_what_the_character_wrote_first_stands_without_a_message():
+    lines = history([PastTurn("m", "r"), PastTurn("", "How did it go?")], 2, WINDOW)
+    assert lines == [Line("m"), Line("r", by_bot=True), Line("How did it go?", by_bot=True)]

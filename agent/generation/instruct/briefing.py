@@ -13,7 +13,7 @@ from babel.dates import format_date
 
 from agent.character import Character, Length
 from agent.dates import ago
-from agent.dialogue import OWN, Episode, Fact, Kind, Line
+from agent.dialogue import OWN, Episode, Fact, Kind, Line, Reason
 from agent.generation.instruct.text import Count, clipped
 from agent.profile import Profile
 from agent.protocols import Prompt
@@ -21,6 +21,16 @@ from agent.protocols import Prompt
 _LENGTHS = {Length.SHORT: "Keep your messages very short.", Length.LONG: "Write long messages."}
 _PAUSE = timedelta(hours=6)
 """A longer silence is mentioned."""
+_CUES = {
+    Reason.REMINDER: (
+        '(They asked you for a reminder, and it is due now: "{about}". '
+        "Text them that reminder, in one or two sentences of your own.)"
+    ),
+    Reason.CHECK_IN: (
+        '(You are texting first. They once told you: "{about}" '
+        "Ask them kindly how it went, in one or two sentences.)"
+    ),
+}
 
 # The most tokens for each part of a prompt that the profile has no budget for.
 _NAME, _OPENING, _STYLE, _SCENARIO, _EXAMPLES = 16, 220, 90, 120, 120
@@ -93,12 +103,14 @@ class Briefing:
         return self._fitting(texts, _EXAMPLES, 1)
 
     def _line(self, line: Line, previous: datetime | None) -> str:
+        if cue := line.cue:
+            return _CUES[cue.reason].format(about=self._clip(cue.about, self._profile.fact_tokens))
         text = self._clip(line.text, self._profile.message_tokens)
         if line.forwarded:
             text = f'Forwarding what someone else wrote: "{text}"'
         if line.unseen:
             text = f"(They sent a {line.unseen} that you can't see.) {text}".strip()
-        if line.at and previous and line.at - previous > _PAUSE:
+        if not line.by_bot and line.at and previous and line.at - previous > _PAUSE:
             return f"(You last talked {ago(previous, line.at)}.) {text}"
         return text
 

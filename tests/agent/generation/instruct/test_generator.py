@@ -1,7 +1,7 @@
 import pytest
 
 from agent.character import Character, Length
-from agent.dialogue import Fact, Kind, Line, Mode
+from agent.dialogue import Cue, Fact, Kind, Line, Mode, Reason, Turn
 from agent.generation.instruct.text import estimated_tokens
 from agent.loading import Sources, load_generator
 from agent.protocols import Draft, Prompt, Sampling
@@ -136,3 +136,12 @@ def test_the_longest_prompt_fits_the_engine_and_keeps_both_ends_of_the_message(s
         sum(map(estimated_tokens, contents(request))) < 2048 - 240 - 100
     )  # The reply, the template.
     assert all(end in contents(request)[-1] for end in ("Start ", " end"))
+
+
+@pytest.mark.parametrize("reason", Reason)
+def test_a_cue_stands_where_the_user_s_message_would(server, reason):
+    turn = Turn("", [Line("hi"), Line("Hello.", by_bot=True)], cue=Cue(reason, "the {dentist}"))
+    generator(server, "Well?").draft(Prompt.of(turn, ()), Sampling())
+    *_, before, last = server.requests[0]["messages"]
+    assert (before["content"], last["role"]) == ("Hello.", "user")
+    assert '"the {dentist}"' in last["content"]
