@@ -204,7 +204,9 @@ class Agent:
         earlier: Sequence[Checked] = (),
     ) -> list[Checked]:
         """Returns `earlier` and the verdicts on `candidates`, up to the first that can be sent."""
-        checker = DraftChecker(self.filter, recall, turn.character.name, enabled=self._filtered)
+        checker = DraftChecker(
+            self.filter, recall, turn.character.name, turn.message, enabled=self._filtered
+        )
         checked = list(earlier)
         for candidate in candidates:
             draft = candidate.draft

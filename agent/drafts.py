@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 from agent.consistency.filter import Filter, Label, Verdict
 from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
 from agent.protocols import Draft, Recall
-from agent.retrieval.owners import impersonal
-from agent.text import sentences, words
+from agent.text import words
 
 SAFE_LINES = {
     "en": (
@@ -31,7 +30,6 @@ SAFE_LINES = {
 }
 _SAME_LINE = 0.85
 """The share of matching words from which a reply is a repeat."""
-_BARE_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -63,10 +61,13 @@ class Checked:
 class DraftChecker:
     """Holds drafts against one conversation's memory. Unless `enabled`, it only scores them."""
 
-    def __init__(self, filter_: Filter, recall: Recall, speaker: str, *, enabled: bool) -> None:
+    def __init__(
+        self, filter_: Filter, recall: Recall, speaker: str, question: str, *, enabled: bool
+    ) -> None:
         self._filter = filter_
         self._recall = recall
         self._speaker = speaker
+        self._question = question
         self._enabled = enabled
 
     def check(self, candidate: Candidate, claims: Sequence[str]) -> Checked:
@@ -74,9 +75,7 @@ class DraftChecker:
         checked, reply = self.with_claims(Checked(candidate), claims), candidate.draft.reply
         if checked.rejection:
             return checked
-        if _is_bare_answer(reply, [*checked.new, *(used.fact for used in candidate.used)]):
-            return replace(checked, known=True)
-        checked, verdicts = self._judge(checked, reply)
+        checked, verdicts = self._judge(checked, reply, self._question)
         return replace(
             checked,
             known=verdicts[0].label is Label.ENTAILED,
@@ -93,13 +92,16 @@ class DraftChecker:
                 checked = replace(checked, new=(*checked.new, Fact(text, Kind.IMPROVISED)))
         return checked
 
-    def _judge(self, checked: Checked, text: str) -> tuple[Checked, list[Verdict]]:
+    def _judge(
+        self, checked: Checked, text: str, question: str = ""
+    ) -> tuple[Checked, list[Verdict]]:
         """Returns the verdicts on `text` against memory and against the draft's new facts."""
-        known = self._filter.check_memory(text, self._recall, speaker=self._speaker)
-        if known.restates and known.restates not in known.conflicts and len(sentences(text)) == 1:
-            # It says no more than a fact that stands, whatever the checker makes of the others.
-            return checked, [replace(known, label=Label.ENTAILED, contradiction=0.0, conflicts=())]
-        verdicts = [known] if known.blocked else [known, self._filter.check(text, checked.new)]
+        known = self._filter.check_memory(
+            text, self._recall, speaker=self._speaker, question=question
+        )
+        verdicts = [known]
+        if not known.blocked:
+            verdicts.append(self._filter.check(text, checked.new, question))
         last = verdicts[-1]
         if last.blocked and self._enabled:
             rejection = Rejection(text, str(last.against), last.contradiction)
@@ -129,13 +131,3 @@ def is_repeat(reply: str, turn: Turn) -> bool:
     return any(
         SequenceMatcher(None, words(reply), words(text)).ratio() >= _SAME_LINE for text in earlier
     )
-
-
-def _is_bare_answer(reply: str, facts: Sequence[Fact]) -> bool:
-    """Whether `reply` is a few words out of a fact, such as "In Jamaica."
-
-    It says no more than that fact, and the checker, which doesn't see the question, would guess.
-    """
-    said = words(reply)
-    short = 0 < len(said) <= _BARE_WORDS and impersonal(reply)
-    return short and any(set(said) <= set(words(fact.text)) for fact in facts)

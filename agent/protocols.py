@@ -98,8 +98,29 @@ class Encoder(Protocol):
         """Vectors to search with."""
 
 
-Premise = str | Mapping[str, str]
-"""A sentence, or a key-value profile."""
+@dataclass(frozen=True)
+class Answer:
+    """Someone's words, with the other person's line that they answer."""
+
+    question: str
+    words: str
+
+
+Said = str | Answer
+Premise = Said | Mapping[str, str]
+"""A sentence, an answer, or a key-value profile."""
+
+
+def answering(question: str, words: str) -> Said:
+    return Answer(question, words) if question.strip() else words
+
+
+def words_of(said: Said) -> str:
+    return said.words if isinstance(said, Answer) else said
+
+
+def question_of(said: Said) -> str:
+    return said.question if isinstance(said, Answer) else ""
 
 
 @dataclass(frozen=True)
@@ -117,8 +138,10 @@ class Checker(Protocol):
     name: str
     threshold: float
     """The probability of contradiction from which a text is blocked."""
+    borne_out: float
+    """The probability of `restated` from which a fact follows from what was said."""
 
-    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]: ...
+    def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]: ...
 
 
 @dataclass(frozen=True)

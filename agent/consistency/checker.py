@@ -6,20 +6,25 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import torch
+from tokenizers import Encoding
 
 from agent.consistency.parser import Parser
 from agent.consistency.tree_lstm import Head
 from agent.consistency.trees import Tree, WordVectors, profile_tree
 from agent.models.batches import by_length, mask, padded, tokens_a_batch
 from agent.models.trained import Trained, device
-from agent.protocols import Comparison, Premise
+from agent.protocols import Answer, Comparison, Premise, Said, words_of
 
 PAIR_TYPES = 8
 """A longer profile uses the types over again."""
 MAX_TOKENS = 256
+QUESTION = 160
+"""Characters of a question that are read."""
 
 Read = Callable[[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
 """Token ids, their mask, segments and pair types to sentence vectors, on any engine."""
+_Span = tuple[str, int]
+"""Some text, and the type of its tokens."""
 
 
 @dataclass(frozen=True)
@@ -40,33 +45,52 @@ class PairEncoder:
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
     def __call__(
-        self, pairs: Sequence[tuple[Premise, str]], parses: Mapping[str, Tree] | None = None
+        self, pairs: Sequence[tuple[Premise, Said]], parses: Mapping[str, Tree] | None = None
     ) -> list[Encoded]:
         """Texts that aren't among `parses` go through the parser."""
         trees = dict(parses or {})
-        texts = {t: None for pair in pairs for t in pair if isinstance(t, str) and t not in trees}
-        trees.update(zip(texts, self._parser.parse(list(texts)), strict=True))
-        encodings = self._tokenizer.encode_batch([("".join(_entries(p)), t) for p, t in pairs])
-        encoded = []
-        for (premise, text), encoding in zip(pairs, encodings, strict=True):
-            if isinstance(premise, str):
-                tree, types = trees[premise], [0] * len(encoding.ids)
-            else:
-                ends = list(accumulate(map(len, _entries(premise))))
-                tokens = zip(encoding.sequence_ids, encoding.offsets, strict=True)
-                tree = profile_tree(premise)
-                types = [
-                    1 + bisect_right(ends, end - 1) % PAIR_TYPES if segment == 0 else 0
-                    for segment, (_, end) in tokens
-                ]
-            encoded.append(Encoded(encoding.ids, encoding.type_ids, types, tree, trees[text]))
-        return encoded
+        said = (words_of(side) for pair in pairs for side in pair if isinstance(side, Said))
+        texts = list(dict.fromkeys(text for text in said if text not in trees))
+        trees.update(zip(texts, self._parser.parse(texts), strict=True))
+
+        def tree(side: Premise) -> Tree:
+            return trees[words_of(side)] if isinstance(side, Said) else profile_tree(side)
+
+        spans = [(_spans(premise), _spans(text)) for premise, text in pairs]
+        encodings = self._tokenizer.encode_batch(
+            [tuple("".join(text for text, _ in side) for side in sides) for sides in spans]
+        )
+        return [
+            Encoded(found.ids, found.type_ids, _types(found, sides), tree(premise), tree(text))
+            for (premise, text), sides, found in zip(pairs, spans, encodings, strict=True)
+        ]
 
 
-def _entries(premise: Premise) -> list[str]:
-    if isinstance(premise, str):
-        return [premise]
-    return [f"{' ' if i else ''}{key}: {value};" for i, (key, value) in enumerate(premise.items())]
+def _spans(side: Premise) -> list[_Span]:
+    """Writes out one side of a pair. A question shares its type with a profile's eighth entry."""
+    if isinstance(side, str):
+        return [(side, 0)]
+    if isinstance(side, Answer):
+        return [(f"Q: {_ending(side.question)}", PAIR_TYPES), (f" A: {side.words}", 0)]
+    return [
+        (f"{' ' if i else ''}{key}: {value};", 1 + i % PAIR_TYPES)
+        for i, (key, value) in enumerate(side.items())
+    ]
+
+
+def _ending(question: str) -> str:
+    """Returns the end of a long message, which is what a reply most often answers."""
+    line = " ".join(question.split())
+    return line if len(line) <= QUESTION else line[-QUESTION:].split(" ", 1)[-1]
+
+
+def _types(encoding: Encoding, sides: Sequence[Sequence[_Span]]) -> list[int]:
+    """Returns each token's type, which is that of the span that it ends in."""
+    ends = [list(accumulate(len(text) for text, _ in side)) for side in sides]
+    return [
+        0 if side is None else sides[side][bisect_right(ends[side], end - 1)][1]
+        for side, (_, end) in zip(encoding.sequence_ids, encoding.offsets, strict=True)
+    ]
 
 
 def logits(reader: Read | None, head: Head, batch: Sequence[Encoded]) -> torch.Tensor:
@@ -85,13 +109,14 @@ class KvChecker:
     def __init__(self, trained: Trained, reader: Read) -> None:
         self.name = trained.name
         self.threshold: float = trained.settings["threshold"]
+        self.borne_out: float = trained.settings.get("borne_out", 0.5)
         vectors = WordVectors(trained)
         self.parser = Parser(vectors)
         self._head = Head(vectors, trained.settings["sentence_size"], tree=trained.settings["tree"])
         for part, module in (("parser", self.parser), ("head", self._head)):
             trained.restore(part, module)
             module.to(device()).eval()
-        self._reader = reader
+        self._reader = reader if trained.settings.get("bert", True) else None
         self._encode = PairEncoder(self.parser)
 
     def drop_trees(self) -> None:
@@ -99,7 +124,7 @@ class KvChecker:
         self._head.structure = None
 
     @torch.inference_mode()
-    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
+    def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
         encoded = self._encode(pairs) if pairs else []
         found: dict[int, Comparison] = {}
         for batch in by_length([len(pair.ids) for pair in encoded], tokens_a_batch()):

@@ -10,7 +10,18 @@ import numpy as np
 from agent.consistency.speaker import readings
 from agent.dialogue import OWN, Fact, Kind
 from agent.notebook import Notebook
-from agent.protocols import Checker, Comparison, Encoder, Premise, Recall, Search
+from agent.protocols import (
+    Checker,
+    Comparison,
+    Encoder,
+    Premise,
+    Recall,
+    Said,
+    Search,
+    answering,
+    question_of,
+    words_of,
+)
 from agent.retrieval.queries import score
 from agent.text import passages, sentences, words
 
@@ -18,11 +29,16 @@ RELATED = 5
 """How many of the nearest facts a passage is compared with."""
 PASSAGE = 240
 """Characters that the checker reads at a time."""
+SOURCE = 600
+"""Characters that it reads at a time of the words that a fact was drawn from."""
 _SAME_SUBJECT = 1.0
 """How far over the fact threshold two facts must score, for one to retire the other."""
 _EMBEDDED_AT_ONCE = 64
 _MOST_SENTENCES = 12
 """Of one passage, for `disclosures`."""
+
+_Touched = tuple[Said, Sequence[Fact]]
+"""A passage, and the facts to compare it with."""
 
 
 class Label(StrEnum):
@@ -59,15 +75,15 @@ class Filter:
         # Callers check text after text against one long list of facts.
         self._notebook = lru_cache(maxsize=2)(partial(Notebook, encoder))
 
-    def check(self, text: str, facts: Sequence[Fact]) -> Verdict:
+    def check(self, text: str, facts: Sequence[Fact], question: str = "") -> Verdict:
         """The verdict on `text` against facts in hand. A `name` among them is the speaker's."""
-        return self.check_all([(text, facts)])[0]
+        return self.check_all([(answering(question, text), facts)])[0]
 
-    def check_all(self, cases: Sequence[tuple[str, Sequence[Fact]]]) -> list[Verdict]:
+    def check_all(self, cases: Sequence[tuple[Said, Sequence[Fact]]]) -> list[Verdict]:
         """`check` for many texts, in one batch."""
         touched = []
         for text, facts in cases:
-            parts = passages(text, PASSAGE)
+            parts = _passages(text)
             if len(facts) <= RELATED:
                 touched.append([(part, facts) for part in parts])
             else:
@@ -77,15 +93,41 @@ class Filter:
         return self._judge(touched, names)
 
     def check_memory(
-        self, text: str, recall: Recall, kinds: Collection[Kind] = OWN, *, speaker: str = ""
+        self,
+        text: str,
+        recall: Recall,
+        kinds: Collection[Kind] = OWN,
+        *,
+        speaker: str = "",
+        question: str = "",
     ) -> Verdict:
         """The verdict on `text`, said by `speaker`, against stored facts of these kinds."""
-        touched = [(part, self.related(part, recall, kinds)) for part in passages(text, PASSAGE)]
+        parts = _passages(answering(question, text))
+        touched = [(part, self.related(part, recall, kinds)) for part in parts]
         return self._judge([touched], [speaker])[0]
 
-    def related(self, text: str, recall: Recall, kinds: Collection[Kind]) -> list[Fact]:
-        """Each sentence searches by itself, so that one amid small talk isn't drowned out."""
-        queries = self._encoder.queries(sentences(text), Search.RELATED)
+    def bears_out(self, said: str, question: str, claims: Sequence[str]) -> list[bool]:
+        """Returns whether each first-person claim follows from `said`, an answer to `question`."""
+        support = self.support([(answering(question, said), claim) for claim in claims])
+        return [chance >= self.checker.borne_out for chance in support]
+
+    def support(self, cases: Sequence[tuple[Said, str]]) -> list[float]:
+        """Returns the probability that each claim follows from the words that come with it."""
+        sources = [_passages(said, SOURCE) for said, _ in cases]
+        both = zip(sources, cases, strict=True)
+        pairs = [(part, claim) for parts, (_, claim) in both for part in parts]
+        found = iter(self.checker.compare(pairs))
+        return [max((next(found).restated for _ in parts), default=0.0) for parts in sources]
+
+    def related(self, text: Said, recall: Recall, kinds: Collection[Kind]) -> list[Fact]:
+        """Each sentence searches by itself, so that one amid small talk isn't drowned out.
+
+        The first also searches with the question, since "Yes." has no subject of its own.
+        """
+        asked = sentences(words_of(text))
+        if question := sentences(question_of(text)):
+            asked += [f"{question[-1][-PASSAGE:]} {first}" for first in asked[:1]]
+        queries = self._encoder.queries(asked, Search.RELATED)
         return _best([recall.facts(query, kinds, RELATED) for query in queries])
 
     def retiring(self, text: str, verdict: Verdict) -> list[Fact]:
@@ -146,16 +188,14 @@ class Filter:
         touched = [(part, others) for part in passages(str(fact), PASSAGE)]
         return self._judge([touched], [speaker])[0]
 
-    def _judge(
-        self, texts: Sequence[Sequence[tuple[str, Sequence[Fact]]]], speakers: Sequence[str]
-    ) -> list[Verdict]:
+    def _judge(self, texts: Sequence[Sequence[_Touched]], speakers: Sequence[str]) -> list[Verdict]:
         """A verdict for each text, which comes as passages with the facts that they touch."""
         asked = [
-            (index, part, group, pair)
+            (index, part, group, (premise, answering(question_of(part), reading)))
             for index, text in enumerate(texts)
             for part, facts in text
             for group in _groups(facts)
-            for pair in readings(_premise(group), part, speakers[index])
+            for premise, reading in readings(_premise(group), words_of(part), speakers[index])
         ]
         comparisons = self.checker.compare([pair for *_, pair in asked])
         found: list[list[tuple[Fact, Comparison]]] = [[] for _ in texts]
@@ -163,7 +203,9 @@ class Filter:
             found[index].append(self._name(group, part, comparison))
         return [self._verdict(*both) for both in zip(texts, found, strict=True)]
 
-    def _name(self, group: Sequence[Fact], part: str, whole: Comparison) -> tuple[Fact, Comparison]:
+    def _name(
+        self, group: Sequence[Fact], part: Said, whole: Comparison
+    ) -> tuple[Fact, Comparison]:
         """The entry of a profile that its comparison is about, found by trying each alone."""
         if len(group) == 1 or whole.irrelevant > max(0.5, 1 - self.checker.threshold):
             return group[0], whole
@@ -172,9 +214,7 @@ class Filter:
         scores = [c.entailed if agrees else c.contradicted for c in alone]
         return group[scores.index(max(scores))], whole
 
-    def _verdict(
-        self, text: Sequence[tuple[str, Sequence[Fact]]], found: list[tuple[Fact, Comparison]]
-    ) -> Verdict:
+    def _verdict(self, text: Sequence[_Touched], found: list[tuple[Fact, Comparison]]) -> Verdict:
         if not found:
             return Verdict()
         found.sort(key=lambda pair: -pair[1].contradicted)
@@ -186,8 +226,14 @@ class Filter:
             against,
             contradiction=found[0][1].contradicted,
             conflicts=tuple(conflicts),
-            restates=_restated(text[0][0], found) if len(text) == 1 else None,
+            restates=_restated(words_of(text[0][0]), found) if len(text) == 1 else None,
         )
+
+
+def _passages(text: Said, size: int = PASSAGE) -> list[Said]:
+    """Splits a text. The question goes with the first passage, which is where it is answered."""
+    parts = passages(words_of(text), size)
+    return [*(answering(question_of(text), first) for first in parts[:1]), *parts[1:]]
 
 
 def _groups(facts: Sequence[Fact]) -> list[list[Fact]]:

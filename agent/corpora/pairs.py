@@ -1,4 +1,4 @@
-"""Labelled pairs from DNLI, KvPI, DECODE, an operator's own file and the project's written ones."""
+"""Labelled pairs from DNLI, KvPI, DECODE, Circa, an operator's file and the project's own."""
 
 import re
 from collections.abc import Sequence
@@ -18,12 +18,13 @@ from agent.corpora.records import (
     table_rows,
 )
 from agent.errors import CorpusError
-from agent.protocols import Premise
+from agent.protocols import Premise, Said, answering
 
 _DNLI = {"positive": Label.ENTAILED, "negative": Label.CONTRADICTED, "neutral": Label.IRRELEVANT}
 # KvPI's own README names these in another order than its files use.
 _KVPI = {"0": Label.IRRELEVANT, "1": Label.ENTAILED, "2": Label.CONTRADICTED}
 _DECODE = {"0": None, "false": None, "1": Label.CONTRADICTED, "true": Label.CONTRADICTED}
+_CIRCA = {"yes": Label.ENTAILED, "no": Label.CONTRADICTED}
 _WRITTEN = {
     "c": Label.CONTRADICTED,
     "r": Label.ENTAILED,
@@ -55,6 +56,8 @@ def _from_json(row: dict[str, Any]) -> list[Pair]:
         return [
             Pair(as_text(row["sentence1"]), as_text(row["sentence2"]), _DNLI[_label(row["label"])])
         ]
+    if "statement" in row:
+        return _circa(row)
     if "earlier" in row:
         return [Pair(as_text(row["earlier"]), as_text(row["last"]), _DECODE[_label(row["label"])])]
     premises: list[Premise] = [*as_texts(row.get("facts") or [])]
@@ -65,7 +68,15 @@ def _from_json(row: dict[str, Any]) -> list[Pair]:
         raise ValueError('it needs a list of "facts" or a "profile"')
     if len(premises) > 1 and label is not Label.IRRELEVANT:
         raise ValueError(f"give only the one fact, or the profile, that is {label}")
-    return [Pair(premise, as_text(row["text"]), label) for premise in premises]
+    text = answering(as_text(row.get("question") or ""), as_text(row["text"]))
+    return [Pair(premise, text, label) for premise in premises]
+
+
+def _circa(row: dict[str, Any]) -> list[Pair]:
+    """Pairs a question's statement with an answer that means a plain yes or no."""
+    label = _CIRCA.get(_label(row["means"]))
+    answer = answering(as_text(row["question"]), as_text(row["answer"]))
+    return [Pair(as_text(row["statement"]), answer, label)] if label else []
 
 
 def _label(value: object) -> str:
@@ -108,16 +119,23 @@ def _kvpi(profile: str, text: str, label: str, words: str, heads: str) -> Pair:
 
 
 def _written(path: Path, lines: Sequence[tuple[int, str]]) -> list[Pair]:
-    """Reads `F: fact` or `K: key: value; …`, then texts behind `c:`, `r:`, `e:` or `i:`."""
+    """Reads `F: fact` or `K: key: value; …`, then texts behind `c:`, `r:`, `e:` or `i:`.
+
+    A fact or a text may be `question => words`.
+    """
+
+    def said(line: str) -> Said:
+        question, _, words = line[2:].rpartition("=>")
+        return answering(question.strip(), words.strip())
 
     def premise(line: str) -> Premise:
         if line.startswith("F:"):
-            return line[2:].strip()
+            return said(line)
         entries = (entry.split(":", 1) for entry in line[2:].split(";") if entry.strip())
         return {key.strip(): value.strip() for key, value in entries}
 
     [known] = each(path, lines[:1], premise)
-    return each(path, lines[1:], lambda r: Pair(known, r[2:].strip(), _WRITTEN[r[0]], r[0] == "r"))
+    return each(path, lines[1:], lambda r: Pair(known, said(r), _WRITTEN[r[0]], r[0] == "r"))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from agent.consistency.filter import Label
 from agent.delimited import find_header
 from agent.dialogue import Line
 from agent.errors import CorpusError
-from agent.protocols import Premise
+from agent.protocols import Premise, Said
 
 WRITTEN = Path(__file__).parent / "written"
 """The project's own training text, written and labelled by language models."""
@@ -67,7 +67,7 @@ class Dialogue:
 @dataclass(frozen=True)
 class Pair:
     premise: Premise
-    text: str
+    text: Said
     label: Label | None
     """None where all that is known is that the text doesn't contradict."""
     restated: bool | None = None

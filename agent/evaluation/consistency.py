@@ -15,16 +15,16 @@ from agent.corpora.records import json_rows
 from agent.dialogue import OWN, Fact, Line
 from agent.evaluation import Figures, share
 from agent.notebook import Notebook
-from agent.protocols import Encoder, Premise, Search
+from agent.protocols import Encoder, Premise, Said, Search, answering, words_of
 from agent.retrieval.queries import reply_query
 
-Text = tuple[str, list[Fact]]
+Text = tuple[Said, list[Fact]]
 """A text and the facts to check it against."""
 
 
 def as_facts(premise: Premise) -> list[Fact]:
-    if isinstance(premise, str):
-        return [Fact(premise)]
+    if isinstance(premise, Said):
+        return [Fact(words_of(premise))]
     return [Fact(str(value), key=key) for key, value in premise.items()]
 
 
@@ -64,7 +64,7 @@ def classification(pairs: Sequence[Pair], verdicts: Sequence[Verdict]) -> Figure
 @dataclass(frozen=True)
 class Case:
     kind: str
-    text: str
+    text: Said
     facts: list[Fact]
     blocked: bool
 
@@ -72,7 +72,8 @@ class Case:
 def read_cases(path: Path) -> list[Case]:
     def case(row: dict[str, Any]) -> Case:
         facts = [*map(Fact, row.get("facts", ())), *as_facts(row.get("profile", {}))]
-        return Case(row.get("kind", "all"), row["text"], facts, row["blocked"])
+        text = answering(row.get("question") or "", row["text"])
+        return Case(row.get("kind", "all"), text, facts, row["blocked"])
 
     return json_rows(path, case)
 
@@ -141,7 +142,7 @@ def among_many(
     for case in planted:
         memory = notebook.including(case.facts)
         found.append(case.facts[0] in filter_.related(case.text, memory, OWN))
-        blocked.append(filter_.check_memory(case.text, memory).blocked)
+        blocked.append(filter_.check_memory(words_of(case.text), memory).blocked)
     return {
         "rows": len(planted),
         "facts": len(crowd),
@@ -167,6 +168,6 @@ def latency(filter_: Filter, cases: Sequence[Case]) -> Figures:
     times = []
     for i, case in enumerate(cases[: min(40, len(facts) - 4)]):
         start = perf_counter()
-        filter_.check(case.text, facts[i : i + 5])
+        filter_.check_all([(case.text, facts[i : i + 5])])
         times.append((perf_counter() - start) * 1000)
     return {"rows": len(times), "median ms": median(times)} if times else {}

@@ -14,6 +14,7 @@ from agent.protocols import (
     Generator,
     Premise,
     Prompt,
+    Said,
     Sampling,
     Search,
 )
@@ -80,6 +81,7 @@ class _Checker:
     def __init__(self, replay: Replay, model: Checker) -> None:
         self._replay, self._model = replay, model
         self.name, self.threshold = model.name, model.threshold
+        self.borne_out = model.borne_out
 
-    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
+    def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
         return self._replay.once(self._model.compare, pairs)

@@ -11,7 +11,7 @@ from agent.corpora import Dialogue, Pair, read_pairs
 from agent.corpora.pairs import Triple
 from agent.corpora.records import WRITTEN
 from agent.corpora.topics import Topic, fill, neighbours, topics
-from agent.protocols import Premise
+from agent.protocols import Answer, Premise, words_of
 from agent.text import language_of, sentences, stems
 from agent.training.spelling import casual, respelled, tidy
 
@@ -145,6 +145,9 @@ class Noise:
             self._small_talk[language_of(utterance.text)] += sentences(utterance.text)
 
     def __call__(self, pair: Pair) -> Pair:
+        if isinstance(pair.text, Answer):
+            typed = self(replace(pair, text=pair.text.words))
+            return replace(typed, text=replace(pair.text, words=words_of(typed.text)))
         random, premise, text = self._random, pair.premise, pair.text
         if premise == text or language_of(text) == "zh":
             return pair

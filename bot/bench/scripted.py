@@ -10,7 +10,17 @@ import numpy as np
 from agent.agent import Agent
 from agent.dialogue import Vector
 from agent.profile import Profile, marker_profile
-from agent.protocols import Comparison, Draft, Premise, Prompt, Sampling, Search
+from agent.protocols import (
+    Answer,
+    Comparison,
+    Draft,
+    Premise,
+    Prompt,
+    Said,
+    Sampling,
+    Search,
+    words_of,
+)
 from agent.speech import Audio
 from agent.text import sentences, words
 
@@ -53,11 +63,14 @@ class LastWordChecker:
 
     name = "last-word"
     threshold = 0.5
+    borne_out = 0.5
 
-    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
-        return [self._compare(premise, text) for premise, text in pairs]
+    def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
+        return [self._compare(premise, words_of(text)) for premise, text in pairs]
 
     def _compare(self, premise: Premise, text: str) -> Comparison:
+        if isinstance(premise, Answer):
+            premise = premise.words
         if not isinstance(premise, str):
             entries = [
                 self._compare(f"My {key} is {value}", text) for key, value in premise.items()
@@ -70,6 +83,8 @@ class LastWordChecker:
             return Comparison(contradicted=1.0, irrelevant=0.0)
         if known in said:
             return Comparison(entailed=1.0, irrelevant=0.0, restated=float(len(said) == 1))
+        if words(text) in map(words, sentences(premise)):
+            return Comparison(restated=1.0)
         return Comparison()
 
 

@@ -25,6 +25,7 @@ class Case(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     text: Text
+    question: Text | None = None
     facts: Annotated[list[Text], Field(max_length=FACTS)] | None = None
     profile: dict[str, Text | bool | list[Text] | None] | None = None
 
@@ -53,8 +54,9 @@ def check(
 ) -> None:
     """Judge texts against facts.
 
-    Reads JSON Lines with `text`, and `facts` or `profile` or both. A bad line gets an object with
-    `error` in its place, and the exit status is then 1.
+    Reads JSON Lines with `text`, and `facts` or `profile` or both, and optionally the `question`
+    that the text answers. A bad line gets an object with `error` in its place, and the exit status
+    is then 1.
     """
     sources = read_settings().sources
     use_utf8()
@@ -83,7 +85,7 @@ def judge(filter_: "Filter", line: str) -> dict[str, Any]:
             first["msg"].removeprefix("Value error, ").replace("at line 1 column", "at column")
         )
         return {"error": f"`{first['loc'][0]}`: {problem}" if first["loc"] else problem}
-    verdict = filter_.check(case.text, case.known())
+    verdict = filter_.check(case.text, case.known(), case.question or "")
     return {
         "label": verdict.label.value,
         "score": round(float(verdict.score), 4),

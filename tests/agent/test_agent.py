@@ -8,7 +8,7 @@ from agent.drafts import SAFE_LINES
 from agent.extraction import MOST_CLAIMS
 from agent.notebook import Bank, Notebook
 from agent.profile import INSTRUCT
-from agent.protocols import Comparison, Draft, Search
+from agent.protocols import Answer, Comparison, Draft, Search
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
 CANON = ["I live in Rome.", "I work as a nurse."]
@@ -298,21 +298,19 @@ def test_a_question_about_the_user_is_shown_their_nearest_fact_however_far():
     assert [used.fact for used in outcome.used] == facts[:1]
 
 
-@pytest.mark.parametrize(
-    ("reply", "sent"), [("Oslo.", True), ("I live.", False), ("Bergen.", False)]
-)
-def test_only_a_bare_answer_out_of_a_shown_fact_passes_unchecked(reply, sent, monkeypatch):
-    agent = scripted_agent(reply)
-    blocking = Comparison(contradicted=1.0, irrelevant=0.0)
-    monkeypatch.setattr(agent.filter.checker, "compare", lambda pairs: [blocking] * len(pairs))
-    facts = [Fact("I live in Oslo.", Kind.USER), *map(Fact, CANON)]
-    outcome = agent.respond(Turn("Where do I live?"), Notebook(agent.encoder, facts))
-    assert (outcome.reply == reply) == sent
-
-
-def test_a_known_fact_can_be_said_even_if_another_seems_to_contradict_it():
-    conversation, _ = talk("My dog is Pixel.", facts=["My dog is Pixel.", "My dog is Luna."])
-    assert conversation.say("Your dog?").reply == "My dog is Pixel."
+@pytest.mark.parametrize("reply", ["Married.", "I am not married."])
+def test_every_reply_is_checked_with_its_question_however_short_or_familiar(reply, monkeypatch):
+    agent, asked = scripted_agent(reply), Answer("Married or single?", reply)
+    blocking = Comparison(contradicted=1.0, irrelevant=0.0, restated=1.0)
+    monkeypatch.setattr(
+        agent.filter.checker,
+        "compare",
+        lambda pairs: [blocking if text == asked else Comparison() for _, text in pairs],
+    )
+    facts = [Fact("I am not married."), Fact("I have a cat.")]
+    outcome = agent.respond(Turn(asked.question), Notebook(agent.encoder, facts))
+    assert [it.text for it in outcome.rejected] == [reply]
+    assert outcome.reply != reply
 
 
 @pytest.mark.parametrize(("news", "retired"), [("My tooth hurts.", False), ("I am a vet.", True)])

@@ -11,7 +11,7 @@ from agent.dialogue import Vector
 from agent.engine.run.batching import Batched
 from agent.engine.run.embedder import Embedder
 from agent.models.trained import Trained
-from agent.protocols import Comparison, Premise
+from agent.protocols import Comparison, Premise, Said
 from agent.retrieval.encoder import BiEncoder, Embed
 
 
@@ -33,5 +33,5 @@ class EngineChecker(KvChecker):
         super().__init__(trained, Embedder(graphs / "reader.onnx"))
         self._batched = Batched(super().compare)
 
-    def compare(self, pairs: Sequence[tuple[Premise, str]]) -> list[Comparison]:
+    def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
         return self._batched(pairs)

@@ -1,5 +1,6 @@
 from agent.consistency.filter import RELATED, Filter, Label
 from agent.dialogue import Fact
+from agent.protocols import Answer
 from bot.bench.scripted import LastWordChecker, WordEncoder
 
 
@@ -43,3 +44,18 @@ def test_of_ten_thousand_facts_only_the_related_are_compared():
 def test_a_contradiction_deep_in_a_long_text_counts():
     chatter = "What a lovely day it has been so far. " * 60
     assert check(f"{chatter}I live in Oslo. {chatter}", [Fact("I live in Rome.")]).blocked
+
+
+def test_a_bare_answer_is_compared_with_the_facts_that_its_question_is_about():
+    checker, married = CountingChecker(), Fact("I am not married.")
+    facts = [*(Fact(f"Shelf {i} holds jar {i}.") for i in range(50)), married]
+    Filter(checker, WordEncoder()).check("Yes.", facts, "Hello. Are you married?")
+    assert (married.text, Answer("Hello. Are you married?", "Yes.")) in checker.pairs
+
+
+def test_a_claim_is_borne_out_by_any_part_of_a_long_message_and_by_no_silence():
+    filter_ = Filter(LastWordChecker(), WordEncoder())
+    said = "What a lovely day it has been so far. " * 40 + "I have a cat."
+    claims = ["I have a cat.", "I have a son."]
+    assert filter_.bears_out(said, "Any news?", claims) == [True, False]
+    assert filter_.bears_out(" ", "", claims) == [False, False]
