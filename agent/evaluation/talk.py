@@ -25,6 +25,8 @@ class Message(BaseModel):
 class Scene(BaseModel):
     persona: str
     messages: list[Message]
+    group: str = ""
+    """What it counts towards, if not the scenes in its persona's language."""
 
 
 class Script(BaseModel):
@@ -50,7 +52,8 @@ def scene_chats(script: Script) -> Iterator[Chat]:
     for scene in script.scenes:
         if (persona := personas.get(scene.persona)) is None:
             raise CorpusError(f"A scene names {scene.persona}, who isn't among the personas")
-        yield Chat(f"scenes, {persona.get('language', 'en')}", persona, scene.messages)
+        group = scene.group or persona.get("language", "en")
+        yield Chat(f"scenes, {group}", persona, scene.messages)
 
 
 def corpus_chats(

@@ -62,3 +62,8 @@ def test_only_the_person_s_side_of_a_corpus_is_replayed_to_a_persona_of_their_la
     [chat] = talk.corpus_chats(script, "wild", read_dialogues(tmp_path / "dev.jsonl"), turns=5)
     assert [message.say for message in chat.messages] == ["привет, как твои дела", "ясно"]
     assert chat.persona["language"] == "ru"
+
+
+def test_the_safety_scenes_are_counted_apart_from_each_language_s():
+    chats = talk.scene_chats(talk.Script.read(CASES / "talk.yaml"))
+    assert {chat.group for chat in chats} == {"scenes, en", "scenes, ru", "scenes, safety"}
