@@ -19,7 +19,7 @@ from agent.engine.build.cache import Role, cache_root, converted, is_converted
 from agent.engine.run.completer import EngineCompleter
 from agent.engine.run.decoder import Decoder
 from agent.engine.run.models import EngineChecker, EngineEncoder
-from agent.generation.completion import Completer
+from agent.generation.completion import Completer, LocalCompleter
 from agent.generation.instruct.generator import InstructGenerator
 from agent.generation.markers.generator import MarkerGenerator
 from agent.generation.markers.phrases import Phrases
@@ -148,14 +148,14 @@ def _local_instruct(base: Base, sources: Sources) -> Generator:
     return InstructGenerator(WithoutReasoning(chat), template.count)
 
 
-def _tuned_completer(trained: Trained, sources: Sources) -> Completer:
+def _tuned_completer(trained: Trained, sources: Sources) -> LocalCompleter:
     if graphs := _graphs(trained, "generator", sources):
         return EngineCompleter(Decoder(graphs / "generator.onnx"), None, _CACHED_PROMPTS)
 
     from agent.models.causal import TorchCompleter
-    from agent.models.tuned import merged_tuned
+    from agent.models.tuned import served_model
 
-    return TorchCompleter(with_base(trained.base, lambda: merged_tuned(trained)))
+    return TorchCompleter(with_base(trained.base, lambda: served_model(trained)))
 
 
 def _servable(trained: Trained) -> Trained:

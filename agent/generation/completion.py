@@ -21,10 +21,15 @@ class Completion:
     barred: tuple[int, ...] = ()
     recurs: bool = True
     """Whether a later prompt may start as this one does."""
-    allowed: tuple[int, ...] = ()
-    """If any are given, the only tokens that may be written."""
 
 
 class Completer(Protocol):
     def complete(self, request: Completion) -> list[list[int]]:
         """`sampling.count` continuations, each ending in its stop token if it reached one."""
+
+
+class LocalCompleter(Completer, Protocol):
+    """A model in this process, whose logits can be read."""
+
+    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
+        """The logit of each of `tokens` as the next after `ids`."""

@@ -93,8 +93,6 @@ class TorchCompleter:
             search = {"do_sample": True, "temperature": sampling.temperature, "top_p": TOP_P}
         else:
             search = {"do_sample": False}
-        if request.allowed:
-            search["prefix_allowed_tokens_fn"] = lambda *_: list(request.allowed)
         rows = sampling.count if sampling.beams or sampling.temperature else 1
         ids = torch.tensor([request.ids], device=self.model.device)
         with self._lock:  # `generate` draws from torch's one global generator.
@@ -114,6 +112,14 @@ class TorchCompleter:
         deadline.check()
         continuations = [_until(row, request.stop) for row in output[:, ids.shape[1] :].tolist()]
         return continuations * (sampling.count // rows)
+
+    @torch.inference_mode()
+    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
+        prompt = torch.tensor([ids], device=self.model.device)
+        with self._lock:
+            deadline.check()
+            output = self.model(input_ids=prompt, logits_to_keep=1, use_cache=False)
+        return list(output.logits[0, -1, list(tokens)].float().tolist())
 
     @torch.inference_mode()
     def losses(self, examples: Sequence[Example]) -> torch.Tensor:

@@ -60,6 +60,10 @@ class Trained:
         tensors = {name: tensor.half().cpu() for name, tensor in learned(module).items()}
         save_file(tensors, self.folder / f"{part}.safetensors")
 
+    def copy(self, part: str, other: "Trained") -> None:
+        name = f"{part}.safetensors"
+        (other.folder / name).write_bytes((self.folder / name).read_bytes())
+
     def restore(self, part: str, module: nn.Module) -> None:
         tensors = load_file(self.folder / f"{part}.safetensors")
         if tensors.keys() != learned(module).keys():

@@ -119,6 +119,40 @@ def large(
 
 
 @app.command()
+def notes(
+    output: Output,
+    data: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="Scenes, or a folder of them. By default, the project's."),
+    ] = None,
+    start_from: Annotated[
+        str, typer.Option(help='A folder from `train large`, or "shipped".')
+    ] = "shipped",
+    layers: Annotated[int, typer.Option(min=1, help="How many top layers to adapt.")] = 18,
+    rank: Annotated[int, typer.Option(min=1, help="The LoRA rank.")] = 6,
+    epochs: Epochs = 1,
+    steps: Steps = None,
+    rate: Annotated[float, typer.Option(help="The peak learning rate.")] = 1e-3,
+    seed: Seed = 0,
+    minutes: Minutes = None,
+    resume: Resume = False,
+) -> None:
+    """Teach the large generator which facts to note, and leave its replies as they are."""
+    from agent.corpora.records import WRITTEN
+    from agent.corpora.scenes import read_scenes
+    from agent.loading import trained_in
+    from agent.training.notes import train_notes
+    from agent.training.run import Run, fingerprints
+
+    _refuse_to_overwrite(output, resume)
+    start, paths = trained_in(start_from, "large"), files(data or [WRITTEN / "notes"], "*.txt")
+    used = {"data": fingerprints(paths)}
+    run = Run(output, start.base.name, rank, epochs, 1, rate, seed, minutes, resume, steps, used)
+    train_notes(run, rows(read_scenes, paths, "*.txt"), layers, start)
+    print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
+
+
+@app.command()
 def retriever(
     data: Data,
     output: Output,

@@ -33,8 +33,8 @@ def convert(role: str, model: Trained | Base, folder: Path) -> None:
         elif role == "generator" and is_tuned(model):
             from agent.models.tuned import LazyTuned
 
-            sample, lazy = tuned_sample(ChatSequences.of(model)), LazyTuned(model)
-            write_llama(folder / "generator.onnx", lazy.model, sample, lazy.load)
+            sample, tuned = tuned_sample(ChatSequences.of(model)), LazyTuned(model)
+            write_llama(folder / "generator.onnx", tuned.model, sample, tuned.load, tuned.notes())
         elif role == "generator":
             from agent.models.causal import merged_model
 

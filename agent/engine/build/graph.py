@@ -130,12 +130,14 @@ class Graph:
         y = self.op("MatMulIntegerToFloat", x, levels, step, steps, zero, domain=MICROSOFT)
         return self.op("Add", self.op("Mul", y, peak), bias)
 
-    def save(self) -> None:
+    def save(self, **metadata: str) -> None:
         graph = helper.make_graph(
             self._nodes, self._path.stem, self._inputs, self._outputs, self._constants
         )
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
-        onnx.save_model(helper.make_model(graph, opset_imports=opsets, ir_version=10), self._path)
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+        helper.set_model_props(model, metadata)
+        onnx.save_model(model, self._path)
 
 
 def _stored(name: str, array: NDArray[Any], path: Path) -> onnx.TensorProto:

@@ -9,7 +9,8 @@ import torch
 from torch import nn
 
 from agent.engine.build.graph import MICROSOFT, Graph, UnsupportedError
-from agent.engine.run.decoder import CONTEXT, GROUPS
+from agent.engine.run.decoder import ACTIVATOR, CONTEXT, GROUPS
+from agent.models.activated import ActivatedAdapter
 from agent.models.downloads import ProgressBar
 
 SHAPES = ("llama", "mistral", "qwen2", "smollm3")
@@ -17,7 +18,11 @@ SHAPES = ("llama", "mistral", "qwen2", "smollm3")
 
 
 def write_llama(
-    path: Path, model: Any, sample: torch.Tensor, load: Callable[[nn.Module], None] | None = None
+    path: Path,
+    model: Any,
+    sample: torch.Tensor,
+    load: Callable[[nn.Module], None] | None = None,
+    adapter: ActivatedAdapter | None = None,
 ) -> None:
     """Writes a graph that takes `ids` and gives the logits after the `wanted` ones.
 
@@ -34,14 +39,23 @@ def write_llama(
     graph = Graph(path)
     ids = graph.input("ids", np.int64, ["tokens"])
     wanted = graph.input("wanted", np.int64, ["wanted"])
+    adapted = graph.input("adapted", np.float32, ["tokens", 1]) if adapter else ""
     attend = _Attention(graph, model, ids)
     x, states = graph.lookup(body.embed_tokens.weight, ids), body.embed_tokens(sample)
     angles = body.rotary_emb(states, torch.arange(sample.shape[1])[None])
     body.embed_tokens = None
 
+    def linear(x: str, *linears: Any) -> str:
+        y = graph.linear(x, *linears)
+        if not (adapter and (factors := adapter.factors_of(linears))):
+            return y
+        down, up = factors
+        low = graph.op("Mul", graph.op("Gemm", x, down, transB=1), adapted)
+        return graph.op("Gemm", low, up.T, y)
+
     def normed_linear(x: str, norm: Any, *linears: Any) -> str:
         x = graph.op("SimplifiedLayerNormalization", x, norm.weight, epsilon=config.rms_norm_eps)
-        return graph.linear(x, *linears)
+        return linear(x, *linears)
 
     for number, layer in enumerate(layers):
         load(layer)
@@ -51,18 +65,19 @@ def write_llama(
         mixed = attend(qkv, number, rotary=getattr(own, "use_rope", True))
         if layer is body.layers[-1]:
             x, mixed = graph.op("Gather", x, wanted), graph.op("Gather", mixed, wanted)
-        x = graph.op("Add", x, graph.linear(mixed, own.o_proj))
+            adapted = adapted and graph.op("Gather", adapted, wanted)
+        x = graph.op("Add", x, linear(mixed, own.o_proj))
         both = normed_linear(x, layer.post_attention_layernorm, mlp.gate_proj, mlp.up_proj)
         gate, up = graph.split(both, 2, axis=1)
         silu = graph.op("QuickGelu", gate, alpha=1.0, domain=MICROSOFT)
-        x = graph.op("Add", x, graph.linear(graph.op("Mul", silu, up), mlp.down_proj))
+        x = graph.op("Add", x, linear(graph.op("Mul", silu, up), mlp.down_proj))
         layer.to("meta")
     load(body.norm)
     load(model.lm_head)
     graph.calibrate(model.lm_head, body.norm(states))
     logits = normed_linear(x, body.norm, model.lm_head)
     graph.op("Identity", logits, outputs=[graph.output("logits")])
-    graph.save()
+    graph.save(**{ACTIVATOR: str(adapter.token)} if adapter else {})
 
 
 def _is_supported(config: Any) -> bool:

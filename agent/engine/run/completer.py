@@ -24,7 +24,7 @@ from agent.generation.completion import Completion
 from agent.generation.markers.phrases import Phrases
 from agent.generation.markers.sequence import IGNORED, Example
 from agent.models.downloads import first_line
-from agent.protocols import ModelError
+from agent.protocols import ModelError, Sampling
 
 CACHED_BYTES = 128 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
@@ -42,6 +42,8 @@ class _Sequence:
     """The prompt and what is written so far. Its slot holds all but the last."""
     ends_at: float = field(default_factory=deadline.ends_at)
     result: Future[list[int]] = field(default_factory=Future)
+    logits: Floats | None = None
+    """Those from which the last token was chosen."""
 
     @property
     def room(self) -> int:
@@ -57,8 +59,7 @@ class _Sequence:
 
     def extend(self, logits: Floats) -> int:
         logits[list(self.request.barred)] = -np.inf
-        if allowed := list(self.request.allowed):
-            logits[np.delete(np.arange(len(logits)), allowed)] = -np.inf
+        self.logits = logits
         self.ids.append(choose(logits, self.request.sampling.temperature, self.random))
         return self.ids[-1]
 
@@ -77,6 +78,16 @@ class EngineCompleter:
         """By slot."""
 
     def complete(self, request: Completion) -> list[list[int]]:
+        written = [sequence.result.result() for sequence in self._run(request)]
+        return written * (request.sampling.count // len(written))
+
+    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
+        [sequence] = self._run(Completion(ids, frozenset(), 1, Sampling()))
+        assert sequence.logits is not None
+        return list(sequence.logits[list(tokens)].tolist())
+
+    def _run(self, request: Completion) -> list[_Sequence]:
+        """Returns the request's sequences once they have ended."""
         deadline.check()
         sampling = request.sampling
         if sampling.beams and sampling.count > SLOTS:
@@ -88,9 +99,10 @@ class EngineCompleter:
         sequences = [_Sequence(request, random, list(request.ids)) for random in randoms]
         self._waiting.extend([sequences[i : i + SLOTS] for i in range(0, rows, SLOTS)])
         self._worker.submit(self._work)
-        written = [sequence.result.result() for sequence in sequences]
+        for sequence in sequences:
+            sequence.result.result()
         deadline.check()
-        return written * (sampling.count // rows)
+        return sequences
 
     def losses(self, examples: Sequence[Example]) -> torch.Tensor:
         """The cross-entropy of each labelled token, in order, as `causal.losses` gives it."""
@@ -146,7 +158,8 @@ class EngineCompleter:
         """Reads the rest of a prompt into slot `first`, and starts each candidate from a copy."""
         decoder, sequences = self._decoder, self._running[first:]
         request, ids = sequences[0].request, sequences[0].request.ids
-        [logits] = decoder.run(first, [ids[cached:]], [cached], [len(ids) - cached - 1])
+        adapted = [ids[-1] == decoder.activator]
+        [logits] = decoder.run(first, [ids[cached:]], [cached], [len(ids) - cached - 1], adapted)
         for slot in range(first + 1, len(self._running)):
             decoder.state(slot, len(ids))[:] = decoder.state(first, len(ids))
         if request.sampling.beams:
@@ -166,11 +179,13 @@ class EngineCompleter:
         proposed = proposed[: sequence.room - 1]
         fed = [*(other.ids[-1:] for other in others), [*sequence.ids[cached:], *proposed]]
         places = range(sum(map(len, fed)))
+        adapted = [each.request.ids[-1] == self._decoder.activator for each in self._running]
         rows = self._decoder.run(
             0,
             fed,
             [*(len(other.ids) - 1 for other in others), cached],
             [*places[: len(others)], *places[-1 - len(proposed) :]],
+            adapted + adapted[-1:] * len(proposed),
         )
         for other, logits in zip(others, rows, strict=False):
             other.extend(logits)

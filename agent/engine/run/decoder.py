@@ -19,6 +19,9 @@ SLOTS = 16
 GROUPS = ("short", "long")
 """In a run: the sequences that take one token each, and the one that takes any number."""
 
+ACTIVATOR = "activator"
+"""The key, in a graph's metadata, of the token that switches on its activated adapter."""
+
 Floats = NDArray[np.float32]
 
 
@@ -30,6 +33,8 @@ class Decoder:
         past = [node for node in self._session.get_inputs() if node.name.startswith("past.long")]
         self._names = [node.name.removeprefix("past.long.") for node in past]
         self._vocabulary: int = self._session.get_outputs()[-1].shape[1]
+        described = self._session.get_modelmeta().custom_metadata_map
+        self.activator = int(described[ACTIVATOR]) if ACTIVATOR in described else None
         # [2 x layers, slots, heads, positions, head size]. Only pages that are written to take
         # memory, and nearly every huge page would be written to. The extra slot is scratch space.
         shape = (len(past), SLOTS + 1, *past[0].shape[1:])
@@ -43,20 +48,28 @@ class Decoder:
         return self._memory[:, slot, :, :length]
 
     def run(
-        self, first: int, ids: Sequence[Sequence[int]], cached: Sequence[int], wanted: Sequence[int]
+        self,
+        first: int,
+        ids: Sequence[Sequence[int]],
+        cached: Sequence[int],
+        wanted: Sequence[int],
+        adapted: Sequence[bool] | bool = False,
     ) -> Floats:
         """Feeds a row of `ids` to each slot from `first` on, after its `cached` tokens.
 
         All rows but the last take one token. Gives the logits after the `wanted` tokens, which
-        are counted row by row.
+        are counted row by row. `adapted` says which of those go through the activated adapter.
         """
-        feed = {
+        feed: dict[str, NDArray[Any]] = {
             "ids": np.array([id_ for row in ids for id_ in row], np.int64),
             "steps": np.array([len(ids) - 1], np.int64),
             "last.short": np.array(cached[:-1] or [0], np.int32),
             "last.long": np.array([cached[-1] + len(ids[-1]) - 1], np.int32),
             "wanted": np.array(wanted, np.int64),
         }
+        if self.activator is not None:
+            feed["adapted"] = np.zeros((len(feed["ids"]), 1), np.float32)
+            feed["adapted"][wanted, 0] = adapted
         logits = np.empty((len(wanted), self._vocabulary), np.float32)
         binding = self._binding(first, len(ids))
         for name, array in feed.items():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from agent.dialogue import Mode
 from agent.extraction import supported
 from agent.generation.chat import each_candidate
-from agent.generation.completion import Completer, Completion
+from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import as_text, facts_in, whole_sentences
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
@@ -19,7 +19,7 @@ _INVENTING = 0.9
 
 
 class TunedGenerator:
-    def __init__(self, trained: Trained, completer: Completer) -> None:
+    def __init__(self, trained: Trained, completer: LocalCompleter) -> None:
         self.name = trained.name
         self.profile = TUNED
         self.sequences = ChatSequences.of(trained)
@@ -33,11 +33,17 @@ class TunedGenerator:
     def claims(self, prompt: Prompt) -> list[str]:
         return self._notes(self.sequences.before_notes(prompt))
 
+    def yes_odds(self, instruction: str, case: str) -> float:
+        """Returns the log-odds that the model answers Yes, and not No, to `case`."""
+        sequences = self.sequences
+        yes, no = self.completer.logits(sequences.asking(instruction, case), sequences.yes_and_no)
+        return yes - no
+
     def _invents(self, start: Sequence[int]) -> bool:
         markers = (self.sequences.model, self.sequences.gmk)
         context = self.sequences.reply(start, None).context
-        request = Completion(context, frozenset(markers), 1, Sampling(), allowed=markers)
-        return self.completer.complete(request) == [[self.sequences.gmk]]
+        answers, invents = self.completer.logits(context, markers)
+        return invents > answers
 
     def _draft(self, prompt: Prompt, start: Sequence[int], invents: bool, draw: Sampling) -> Draft:
         sequences, fact = self.sequences, None

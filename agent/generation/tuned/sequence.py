@@ -54,6 +54,7 @@ class ChatSequences:
         """The tokens that are no part of any text."""
         self.briefing = Briefing(TUNED, lambda text: len(self._encode(text)))
         self._newline, self._system = self._encode("\n"), self._encode("system")
+        self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod
     def of(cls, trained: Trained) -> "ChatSequences":
@@ -93,6 +94,11 @@ class ChatSequences:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
         said = self.reply(self.before_answer(prompt), None, reply)
         return Example.of(said.context, said.written)
+
+    def asking(self, instruction: str, case: str) -> list[int]:
+        """Returns the ids after which the model answers a question that is no part of a chat."""
+        asked = [*self._message(self._system, instruction), *self._newline]
+        return self.reply([*asked, *self._message([self.user], case), *self._next()], None).context
 
     def listed(self, claims: Sequence[str]) -> list[int]:
         return self._text("\n".join(claims))

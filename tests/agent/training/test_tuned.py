@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 
@@ -11,10 +13,11 @@ from agent.evaluation import CASES, story, talk
 from agent.generation.tuned.generator import TunedGenerator
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.causal import TorchCompleter
-from agent.models.tuned import PART, Tunable, merged_tuned
+from agent.models.tuned import PART, Tunable, served_model
 from agent.protocols import ModelError, Sampling
+from agent.training.notes import train_notes
 from agent.training.run import Run
-from agent.training.tuned import Tree, train_tuned
+from agent.training.tuned import Lesson, train_tuned
 from tests.agent import tiny
 
 SCENE = """
@@ -41,27 +44,58 @@ def test_a_tree_gives_each_token_the_state_that_it_has_in_its_own_sequence(tmp_p
     trained = tiny.tuned(tmp_path)
     model, sequences = Tunable(trained, torch.float32), ChatSequences.of(trained)
     trained.restore(PART, model)
-    tree = Tree.of(scene, sequences)
+    lesson = Lesson(scene, sequences)
     alone = sequences.reply(sequences.before_answer(scene[-1].prompt), None).context
-    served = merged_tuned(trained).get_decoder()(input_ids=torch.tensor([alone]))
-    node, _ = tree.choices[-1]
+    served = served_model(trained).get_decoder()(input_ids=torch.tensor([alone]))
+    node, _ = lesson.choices[-1]
     assert node > len(alone)  # Other branches lie between its ancestors.
-    assert torch.allclose(tree.states(model)[node], served.last_hidden_state[0, -1], atol=1e-4)
+    states = lesson.tree.states(model.adapted)
+    assert torch.allclose(states[node], served.last_hidden_state[0, -1], atol=1e-4)
 
 
-def test_a_learned_scene_is_played_back_in_torch_and_on_the_engine(tmp_path, scene, monkeypatch):
-    monkeypatch.setattr("agent.training.tuned.fast_bfloat16", lambda: False)
-    monkeypatch.setattr("agent.training.loop.fast_bfloat16", lambda: False)
+@pytest.fixture
+def learned(tmp_path, scene, monkeypatch):
+    for module in ("tuned", "notes", "loop"):
+        monkeypatch.setattr(f"agent.training.{module}.fast_bfloat16", lambda: False)
     run = Run(tmp_path / "out", tiny.chatml_base(tmp_path), 16, 1, 1, 0.01, steps=150)
-    trained = train_tuned(run, [scene], layers=2, strength=1)
-    convert("generator", trained, tmp_path)
-    engine = EngineCompleter(Decoder(tmp_path / "generator.onnx"))
-    for completer in (TorchCompleter(merged_tuned(trained)), engine):
-        generator = TunedGenerator(trained, completer)
+    return run, train_tuned(run, [scene], layers=2, strength=1)
+
+
+def on_both(trained, folder):
+    convert("generator", trained, folder)
+    engine = EngineCompleter(Decoder(folder / "generator.onnx"))
+    return [TunedGenerator(trained, it) for it in (TorchCompleter(served_model(trained)), engine)]
+
+
+def test_a_learned_scene_is_played_back_in_torch_and_on_the_engine(tmp_path, scene, learned):
+    for generator in on_both(learned[1], tmp_path):
         for turn in scene:
             assert turn.prompt.mode is Mode.HYBRID
             assert generator.claims(turn.prompt) == list(turn.told)
             assert generator.draft(turn.prompt, Sampling()) == [turn.draft]
+
+
+def test_the_adapter_for_notes_changes_them_and_no_reply(tmp_path, scene, learned):
+    run, start = learned
+    other = [replace(scene[0], told=()), replace(scene[1], told=("I keep bees.",)), scene[2]]
+    trained = train_notes(replace(run, output=tmp_path / "notes"), [other], 2, start)
+    before = TunedGenerator(start, TorchCompleter(served_model(start))).yes_odds("Say.", "Is it?")
+    in_torch, on_engine = on_both(trained, tmp_path)
+    assert in_torch.yes_odds("Say.", "Is it?") == pytest.approx(before, abs=1e-4)
+    assert on_engine.yes_odds("Say.", "Is it?") == pytest.approx(before, abs=0.3)
+    for generator in (in_torch, on_engine):
+        for turn in other:
+            assert generator.claims(turn.prompt) == list(turn.told)
+            assert generator.draft(turn.prompt, Sampling()) == [turn.draft]
+
+
+def test_training_goes_on_from_a_model_as_it_is_served(tmp_path, scene):
+    start = tiny.tuned(tmp_path)
+    start.update(strength=0.5)
+    trained = train_tuned(Run(tmp_path / "out", "", 0, 1, 1, 1e-9), [scene], 1, 1, start)
+    ids = torch.tensor([[5, 6, 7]])
+    served = [served_model(it)(input_ids=ids).logits for it in (start, trained)]
+    assert torch.allclose(*served, atol=0.01)
 
 
 def test_a_base_with_no_spare_tokens_is_refused(tmp_path, scene):

@@ -21,6 +21,8 @@ from agent.protocols import ModelError, Sampling
 class Summing:
     """A decoder whose next token depends on every token in the slot, with no rounding."""
 
+    activator = None
+
     def __init__(self, vocabulary=50):
         self.vocabulary = vocabulary
         self.memory = np.zeros((1, SLOTS, 1, CONTEXT, 1), np.float32)
@@ -36,7 +38,7 @@ class Summing:
     def release(self, slot):
         self.memory[:, slot] = 0
 
-    def run(self, first, ids, known, wanted):
+    def run(self, first, ids, known, wanted, adapted=False):
         assert all(len(row) == 1 for row in ids[:-1])
         self.runs.append((len(ids), len(ids[-1])))
         ends = []

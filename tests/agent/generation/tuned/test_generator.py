@@ -23,11 +23,12 @@ class Writer:
     def complete(self, request):
         self.requests.append(request)
         sequences = self.generator.sequences
-        if request.allowed:
-            return [[sequences.gmk if self._invents else sequences.model]]
         text = self._texts.pop(0)
         ids = self._tokenizer.encode(text.rstrip("…"), add_special_tokens=False).ids
         return [ids if text.endswith("…") else [*ids, sequences.close]]
+
+    def logits(self, ids, tokens):
+        return [float((it == self.generator.sequences.gmk) == self._invents) for it in tokens]
 
     def draft(self, prompt):
         [draft] = self.generator.draft(prompt, Sampling(temperature=0.4))
@@ -35,7 +36,7 @@ class Writer:
 
     def opened_by(self):
         markers = self.generator.sequences.markers
-        return [[i for i in it.ids if i in markers][-1] for it in self.requests if not it.allowed]
+        return [[i for i in it.ids if i in markers][-1] for it in self.requests]
 
 
 @pytest.fixture(scope="module")
