@@ -69,5 +69,5 @@ INSTRUCT = Profile(
 )
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""
 
-TUNED = replace(INSTRUCT, temperature=0.3, retry_temperature=0.6, notes_claims=True)
+TUNED = replace(INSTRUCT, temperature=0.3, retry_temperature=0.6)
 """The profile of an instruction model that was tuned with the markers."""

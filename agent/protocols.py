@@ -162,6 +162,10 @@ class Prompt:
     """Exchanges from before `lines` that the message looks back to, best first. Usually none."""
     speaker: str = ""
     """In a group, the name that the speaker goes by. It is their own text."""
+    unremembered: bool = False
+    """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
+    written: str | None = None
+    """If the last line is a reply, the fact that was made up before it."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":
@@ -179,8 +183,8 @@ class Prompt:
         """The last line's text, and that of the line which it answers, if there is one."""
         return self.lines[-1].text, "".join(line.text for line in self.lines[-2:-1])
 
-    def followed_by(self, reply: str) -> "Prompt":
-        return replace(self, lines=(*self.lines, Line(reply, by_bot=True)))
+    def followed_by(self, reply: str, written: str | None = None) -> "Prompt":
+        return replace(self, lines=(*self.lines, Line(reply, by_bot=True)), written=written)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from agent.character import Character, Length
 from agent.corpora.records import blocks, each, numbered_lines
-from agent.dialogue import Episode, Fact, Kind, Line, Turn
+from agent.dialogue import Cue, Episode, Fact, Kind, Line, Reason, Turn
 from agent.errors import CorpusError
 from agent.languages import reply_language
 from agent.profile import TUNED
@@ -73,6 +73,12 @@ class _Reader:
                 said = Line(text, at=self._now, forwarded=kind == "forwarded", unseen=unseen)
                 self._set(lines=[*prompt.lines, said], now=self._now)
                 self._told = tuple(rest)
+            case "reminder" | "check-in" as reason:
+                said = Line("", at=self._now, cue=Cue(Reason(reason), value))
+                self._set(lines=[*prompt.lines, said], now=self._now)
+                self._told = ()
+            case "unremembered":
+                self._set(unremembered=value.lower() == "yes")
             case "or" | "or g":
                 other = replace(prompt, lines=[*prompt.lines, Line(text)], now=self._now)
                 self.turns.append(
@@ -101,7 +107,7 @@ class _Reader:
             asked = _with_language(prompt)
             self.turns.append(SceneTurn(asked, self._told, bool(draft.written), draft))
         lines = [*prompt.lines, Line(draft.reply, by_bot=True, at=self._now)]
-        self._set(lines=lines, facts=(), episodes=(), template=None)
+        self._set(lines=lines, facts=(), episodes=(), template=None, unremembered=False)
         self._written = None
 
     def _set(self, **parts: object) -> None:

@@ -85,8 +85,8 @@ class Lesson:
 
 def note_segments(turn: SceneTurn, sequences: ChatSequences) -> Iterator[Segment]:
     """Yields the notes on a turn's message and on its reply."""
-    if not turn.prompt.lines[-1].forwarded:
-        yield Segment(sequences.before_notes(turn.prompt), sequences.listed(turn.told))
+    said = turn.prompt.lines[-1]
+    if not (said.forwarded or said.cue):
+        yield sequences.notes(turn.prompt, turn.told)
     if draft := turn.draft:
-        said = sequences.reply(sequences.before_answer(turn.prompt), draft.written, draft.reply)
-        yield sequences.notes(said, draft.claims)
+        yield sequences.notes(turn.prompt.followed_by(draft.reply, draft.written), draft.claims)

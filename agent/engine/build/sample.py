@@ -41,9 +41,9 @@ def marker_sample(sequences: Sequences) -> torch.Tensor:
 def tuned_sample(sequences: ChatSequences) -> torch.Tensor:
     """-> (1, tokens)"""
     lines = [Line(text, by_bot=bool(i % 2)) for i, text in enumerate([*_OTHER[:2], *_ENGLISH[:-1]])]
-    start = sequences.before_answer(Prompt(lines, [Fact("I study chemistry.", Kind.USER)]))
-    reply = sequences.reply(start, "I work for a bakery.", _ENGLISH[-1])
-    notes = sequences.notes(reply, ["I love the smell of bread."])
+    asked = Prompt(lines, [Fact("I study chemistry.", Kind.USER)])
+    answered = asked.followed_by(_ENGLISH[-1], "I work for a bakery.")
+    notes = sequences.notes(answered, ["I love the smell of bread."])
     return torch.tensor([notes.context + notes.written])
 
 

@@ -21,6 +21,7 @@ from agent.protocols import Prompt
 _LENGTHS = {Length.SHORT: "Keep your messages very short.", Length.LONG: "Write long messages."}
 _PAUSE = timedelta(hours=6)
 """A longer silence is mentioned."""
+_UNREMEMBERED = "If the answer is not above, they never told you. Don't guess."
 _CUES = {
     Reason.REMINDER: (
         '(They asked you for a reminder, and it is due now: "{about}". '
@@ -87,6 +88,7 @@ class Briefing:
         return [
             *self._fitting(episodes, _EPISODES),
             *(f'{title}: "{text}"' for title, text in quoted.items() if text),
+            *([_UNREMEMBERED] if prompt.unremembered else []),
         ]
 
     def reply_tokens(self, prompt: Prompt) -> int:

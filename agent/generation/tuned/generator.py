@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.dialogue import Mode
-from agent.extraction import supported
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
-from agent.generation.instruct.text import as_text, facts_in, whole_sentences
+from agent.generation.instruct.text import facts_in, whole_sentences
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
 from agent.profile import TUNED
@@ -31,7 +30,7 @@ class TunedGenerator:
         return each_candidate(sampling, lambda draw: self._draft(prompt, start, invents, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
-        return self._notes(self.sequences.before_notes(prompt))
+        return facts_in(self._write(self.sequences.before_notes(prompt), Sampling(), _NOTE_TOKENS))
 
     def yes_odds(self, instruction: str, case: str) -> float:
         """Returns the log-odds that the model answers Yes, and not No, to `case`."""
@@ -52,13 +51,8 @@ class TunedGenerator:
             said = self._write(sequences.fact(start).context, freely, self.profile.fact_tokens)
             fact = next(iter(facts_in(said)), None)
         limit = sequences.briefing.reply_tokens(prompt)
-        if not (reply := self._write(sequences.reply(start, fact).context, draw, limit)):
-            return Draft("")
-        claims = self._notes(sequences.notes(sequences.reply(start, fact, as_text(reply))).context)
-        return Draft(reply, fact, tuple(supported(claims, reply, prompt.lines[-1].text)))
-
-    def _notes(self, context: Sequence[int]) -> list[str]:
-        return facts_in(self._write(context, Sampling(), _NOTE_TOKENS))
+        reply = self._write(sequences.reply(start, fact).context, draw, limit)
+        return Draft(reply, fact) if reply else Draft("")
 
     def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:
         """Returns one segment's text, in whole sentences."""

@@ -13,11 +13,12 @@ tokenised without them, so nobody can type one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenizers import Tokenizer
 
 from agent.generation.instruct.briefing import Briefing, language_name
+from agent.generation.instruct.text import as_text
 from agent.generation.markers.sequence import Example
 from agent.models.trained import Trained
 from agent.profile import TUNED
@@ -64,8 +65,16 @@ class ChatSequences:
         return [self._encode(word) for word in MARKERS.values()]
 
     def before_notes(self, prompt: Prompt) -> list[int]:
-        """Returns the ids after which the model lists the facts in the prompt's last line."""
-        return [*self._talk(prompt), self.note]
+        """Returns the ids after which the model lists the facts in the prompt's last line.
+
+        A reply stands as it was written, after what was recalled and made up, which isn't noted.
+        """
+        *before, last = prompt.lines
+        if not last.by_bot:
+            return [*self._talk(prompt), self.note]
+        start = self.before_answer(replace(prompt, lines=before))
+        said = self.reply(start, prompt.written, as_text(last.text))
+        return [*said.context, *said.written, self.note]
 
     def before_answer(self, prompt: Prompt) -> list[int]:
         """Returns the ids that the marker of a new fact, or of the reply, follows."""
@@ -86,9 +95,9 @@ class ChatSequences:
             start = [*before.context, *before.written, *self._next()]
         return Segment([*start, self.model, *self._newline], self._text(reply))
 
-    def notes(self, said: Segment, claims: Sequence[str] = ()) -> Segment:
-        """Returns the segment that lists the facts in a reply."""
-        return Segment([*said.context, *said.written, self.note], self.listed(claims))
+    def notes(self, prompt: Prompt, claims: Sequence[str]) -> Segment:
+        """Returns the segment that lists the facts in the prompt's last line."""
+        return Segment(self.before_notes(prompt), self._text("\n".join(claims)))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
@@ -99,9 +108,6 @@ class ChatSequences:
         """Returns the ids after which the model answers a question that is no part of a chat."""
         asked = [*self._message(self._system, instruction), *self._newline]
         return self.reply([*asked, *self._message([self.user], case), *self._next()], None).context
-
-    def listed(self, claims: Sequence[str]) -> list[int]:
-        return self._text("\n".join(claims))
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()

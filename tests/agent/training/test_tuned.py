@@ -61,6 +61,12 @@ def learned(tmp_path, scene, monkeypatch):
     return run, train_tuned(run, [scene], layers=2, strength=1)
 
 
+def played(generator, prompt):
+    [draft] = generator.draft(prompt, Sampling())
+    claims = generator.claims(prompt.followed_by(draft.reply, draft.written))
+    return tuple(generator.claims(prompt)), replace(draft, claims=tuple(claims))
+
+
 def on_both(trained, folder):
     convert("generator", trained, folder)
     engine = EngineCompleter(Decoder(folder / "generator.onnx"))
@@ -71,8 +77,7 @@ def test_a_learned_scene_is_played_back_in_torch_and_on_the_engine(tmp_path, sce
     for generator in on_both(learned[1], tmp_path):
         for turn in scene:
             assert turn.prompt.mode is Mode.HYBRID
-            assert generator.claims(turn.prompt) == list(turn.told)
-            assert generator.draft(turn.prompt, Sampling()) == [turn.draft]
+            assert played(generator, turn.prompt) == (turn.told, turn.draft)
 
 
 def test_the_adapter_for_notes_changes_them_and_no_reply(tmp_path, scene, learned):
@@ -85,8 +90,7 @@ def test_the_adapter_for_notes_changes_them_and_no_reply(tmp_path, scene, learne
     assert on_engine.yes_odds("Say.", "Is it?") == pytest.approx(before, abs=0.3)
     for generator in (in_torch, on_engine):
         for turn in other:
-            assert generator.claims(turn.prompt) == list(turn.told)
-            assert generator.draft(turn.prompt, Sampling()) == [turn.draft]
+            assert played(generator, turn.prompt) == (turn.told, turn.draft)
 
 
 def test_training_goes_on_from_a_model_as_it_is_served(tmp_path, scene):
@@ -112,6 +116,7 @@ def test_no_written_scene_has_a_message_that_is_measured_on():
     measured |= {row["ask"] for persona in asked.personas for row in persona["questions"]}
     scenes = talk.Script.read(CASES / "talk.yaml").scenes
     measured |= {message.say for scene in scenes for message in scene.messages}
-    written = [scene for path in (WRITTEN / "scenes").iterdir() for scene in read_scenes(path)]
+    paths = [path for it in ("scenes", "plain", "notes") for path in (WRITTEN / it).iterdir()]
+    written = [scene for path in paths for scene in read_scenes(path)]
     trained_on = {turn.prompt.lines[-1].text.lower() for scene in written for turn in scene}
     assert not trained_on & {text.lower() for text in measured}

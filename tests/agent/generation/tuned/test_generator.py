@@ -55,16 +55,17 @@ def trained(tmp_path_factory):
 )
 def test_the_mode_or_else_the_model_decides_on_a_new_fact(trained, mode, invents, writes_a_fact):
     fact = ["I have a newt."] * writes_a_fact
-    writer = Writer(trained, *fact, "A newt. He is nine.", "My newt is nine.", invents=invents)
+    writer = Writer(trained, *fact, "A newt. He is nine.", invents=invents)
     draft = writer.draft(Prompt([Line("any pets")], mode=mode))
-    assert draft == Draft("A newt. He is nine.", next(iter(fact), None), ("My newt is nine.",))
+    assert draft == Draft("A newt. He is nine.", next(iter(fact), None))
     marks = writer.generator.sequences
-    assert writer.opened_by() == [*[marks.gmk] * writes_a_fact, marks.model, marks.note]
+    assert writer.opened_by() == [*[marks.gmk] * writes_a_fact, marks.model]
 
 
 def test_a_new_fact_is_drawn_more_freely_than_the_reply_and_notes_not_at_all(trained):
     writer = Writer(trained, "I have a newt.", "A newt.", "")
     writer.draft(Prompt([Line("any pets")], mode=Mode.GMK))
+    writer.generator.claims(Prompt([Line("any pets")]))
     fact, reply, notes = (request.sampling.temperature for request in writer.requests)
     assert fact > reply > notes == 0
 
@@ -74,9 +75,14 @@ def test_a_reply_that_runs_into_its_limit_keeps_its_whole_sentences(trained):
     assert writer.draft(Prompt([Line("go on")])).reply == "It rained."
 
 
-def test_a_note_that_the_reply_doesn_t_bear_out_is_dropped(trained):
-    writer = Writer(trained, "Lovely weather.", "My daughter plays rugby.")
-    assert writer.draft(Prompt([Line("hello")])).claims == ()
+def test_a_reply_s_notes_go_on_from_the_very_tokens_that_were_computed_for_it(trained):
+    writer = Writer(trained, "I have a newt.", "A newt. He is nine.", "My newt is nine.")
+    prompt = Prompt([Line("any pets")], [Fact("I ski.")], Mode.GMK)
+    draft = writer.draft(prompt)
+    claims = writer.generator.claims(prompt.followed_by(draft.reply, draft.written))
+    assert claims == ["My newt is nine."]
+    _, reply, notes = (request.ids for request in writer.requests)
+    assert notes[: len(reply)] == reply
 
 
 def test_a_user_s_facts_are_noted_with_the_whole_talk_in_view(trained):
@@ -105,6 +111,7 @@ def test_the_prompt_tells_the_date_a_long_pause_and_what_was_recalled(trained):
         [Fact("I keep bees.", Kind.USER), Fact("I ski.", Kind.IMPROVISED)],
         language="ru",
         now=NOW,
+        unremembered=True,
         episodes=[Episode("my boiler broke", "Oh no.", NOW - timedelta(1))],
     )
     text = sequences.read(sequences.before_answer(prompt))
@@ -114,6 +121,7 @@ def test_the_prompt_tells_the_date_a_long_pause_and_what_was_recalled(trained):
         'Yesterday they said "my boiler broke"',
         'They told you: "I keep bees."',
         'True of you: "I ski."',
+        "they never told you",
         "Reply in Russian.",
     ):
         assert part in text
@@ -139,5 +147,6 @@ def test_the_longest_turn_fits_the_context(trained):
         speaker=text(3),
     )
     writer = Writer(trained, "I like it. " * 15, "Well now. " * 40, "")
-    writer.draft(prompt)
+    draft = writer.draft(prompt)
+    writer.generator.claims(prompt.followed_by(draft.reply, draft.written))
     assert max(len(request.ids) for request in writer.requests) < CONTEXT
