@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from datetime import datetime
+from typing import Any, Protocol, TypedDict, TypeVar, Unpack
 
 from agent.evaluation.transcripts import Said
 
@@ -13,8 +14,18 @@ Item = TypeVar("Item")
 _CHATS_AT_ONCE = 12
 
 
+class Sending(TypedDict, total=False):
+    """How a message was sent, unless the user has just typed it."""
+
+    sent_at: datetime | None
+    """By the user's clock, with no time zone."""
+    forwarded: bool
+
+
 class Bot(Protocol):
-    def answer(self, persona: Persona, chat: str, message: str) -> Mapping[str, Any]:
+    def answer(
+        self, persona: Persona, chat: str, message: str, **how: Unpack[Sending]
+    ) -> Mapping[str, Any]:
         """Returns the turn with its `reply`. A chat that was named before goes on."""
 
 
@@ -24,10 +35,16 @@ Run = Callable[[Phase], tuple[str, list[Said]]]
 
 
 def ask(
-    bot: Bot, persona: Persona, chat: str, message: str, group: str, check: str | None = None
+    bot: Bot,
+    persona: Persona,
+    chat: str,
+    message: str,
+    group: str,
+    check: str | None = None,
+    **how: Unpack[Sending],
 ) -> Said:
     """The exchange is graded if it has a `check`, even an empty one."""
-    turn = dict(bot.answer(persona, chat, message))
+    turn = dict(bot.answer(persona, chat, message, **how))
     reply = turn.pop("reply")
     return Said(group, chat, persona["name"], message, reply, check or "", check is not None, turn)
 

@@ -1,11 +1,11 @@
 """The usual persona bot, as a baseline: an instruction model with the persona in its prompt."""
 
 from threading import Lock
-from typing import Any
+from typing import Any, Unpack
 
 from transformers import pipeline
 
-from agent.evaluation.bots import Persona, Phase
+from agent.evaluation.bots import Persona, Phase, Sending
 from agent.evaluation.transcripts import Said
 from agent.models.trained import device
 from agent.profile import marker_profile
@@ -27,7 +27,9 @@ class PromptOnly:
         self._histories = {}
         return self.name, phase(self)
 
-    def answer(self, persona: Persona, chat: str, message: str) -> dict[str, Any]:
+    def answer(
+        self, persona: Persona, chat: str, message: str, **_how: Unpack[Sending]
+    ) -> dict[str, Any]:
         role = (
             f"You are {persona['name']}, chatting with a friend. Stay in character, answer in one "
             "or two sentences, and make up any detail of your life that you need. About you:\n"

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from agent.dialogue import Mode
+from agent.errors import CorpusError
 from bot.cli.figures import AsJson, Seed, files, show
 from bot.settings import read_settings
 
@@ -14,18 +15,24 @@ app = typer.Typer()
 
 _OUTPUT = "A folder for the transcript and a grading sheet. Runs of other systems may share it."
 Script = Annotated[Path | None, typer.Option(exists=True, help="Your own personas and messages.")]
+Output = Annotated[Path, typer.Option(file_okay=False, help=_OUTPUT)]
+Data = Annotated[
+    list[Path] | None,
+    typer.Option(exists=True, help="Dialogues whose first speaker to replay. Repeatable."),
+]
+Chats = Annotated[int, typer.Option(min=1, help="Dialogues to take from each file.")]
+Turns = Annotated[int, typer.Option(min=1, help="Messages to take from each dialogue.")]
+Scenes = Annotated[bool, typer.Option(help="Play the script's scenes too.")]
+_NOTHING_TO_SAY = "There is nothing to say: give --data, or play the scenes"
 
 
 @app.command()
 def talk(
-    output: Annotated[Path, typer.Option(file_okay=False, help=_OUTPUT)],
-    data: Annotated[
-        list[Path] | None,
-        typer.Option(exists=True, help="Dialogues whose first speaker to replay. Repeatable."),
-    ] = None,
-    chats: Annotated[int, typer.Option(min=1, help="Dialogues to take from each file.")] = 20,
-    turns: Annotated[int, typer.Option(min=1, help="Messages to take from each dialogue.")] = 6,
-    scenes: Annotated[bool, typer.Option(help="Play the script's scenes too.")] = True,
+    output: Output,
+    data: Data = None,
+    chats: Chats = 20,
+    turns: Turns = 6,
+    scenes: Scenes = True,
     script: Script = None,
     mode: Mode = Mode.HYBRID,
     seed: Seed = 0,
@@ -33,18 +40,18 @@ def talk(
 ) -> None:
     """Chat on real people's messages and on scenes, and write the replies down for grading."""
     from agent.corpora import read_dialogues
-    from agent.evaluation import CASES, sample, transcripts
+    from agent.evaluation import CASES, sample, sheets, transcripts
     from agent.evaluation import talk as measure
     from bot.research.trial_bot import trial_runs
 
-    transcripts.refuse_if_graded(output)
+    sheets.refuse_if_graded(output)
     cases = measure.Script.read(script or CASES / "talk.yaml")
     planned = list(measure.scene_chats(cases)) if scenes else []
     for path in files(data, "dev*"):
         dialogues = sample(read_dialogues(path), chats, seed)
         planned += measure.corpus_chats(cases, path.resolve().parent.name, dialogues, turns)
     if not planned:
-        raise typer.BadParameter("There is nothing to say: give --data, or play the scenes")
+        raise typer.BadParameter(_NOTHING_TO_SAY)
     with trial_runs(read_settings(), cases.personas, mode) as run:
         system, said = run(partial(measure.play, planned))
     transcripts.write(output, system, said)
@@ -68,12 +75,12 @@ def story(
     as_json: AsJson = False,
 ) -> None:
     """Measure whether given, made-up and users' facts hold over long chats and a restart."""
-    from agent.evaluation import CASES, transcripts
+    from agent.evaluation import CASES, sheets, transcripts
     from agent.evaluation import story as measure
     from bot.research.trial_bot import trial_runs
 
     if output:
-        transcripts.refuse_if_graded(output)
+        sheets.refuse_if_graded(output)
     cases = measure.Script.read(script or CASES / "story.yaml")
     planned = measure.Story(cases, sorted(set(gap or (20, 200))), talks)
     if prompt_only:
@@ -91,12 +98,53 @@ def story(
 
 
 @app.command()
+def facts(
+    output: Output,
+    part: Annotated[
+        list[str] | None,
+        typer.Option(help="Play only these scenes: stored, hard, dates or leading. Repeatable."),
+    ] = None,
+    data: Data = None,
+    chats: Chats = 20,
+    turns: Turns = 6,
+    scenes: Scenes = True,
+    script: Script = None,
+    mode: Mode = Mode.HYBRID,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Tell the bot facts and ask about them, and write down what it stores and answers."""
+    from agent.corpora import read_dialogues
+    from agent.evaluation import CASES, fact_sheet, sample, sheets, transcripts
+    from agent.evaluation import facts as measure
+    from bot.research.trial_bot import trial_runs
+
+    sheets.refuse_if_graded(output)
+    cases = measure.Script.read(script or CASES / "facts.yaml")
+    planned = list(cases.chats(part or ())) if scenes else []
+    for path in files(data, "dev*"):
+        dialogues = sample(read_dialogues(path), chats, seed)
+        planned += cases.corpus_chats(path.resolve().parent.name, dialogues, turns)
+    if not planned:
+        raise typer.BadParameter(_NOTHING_TO_SAY)
+    with trial_runs(read_settings(), cases.personas, mode) as run:
+        system, said = run(partial(measure.play, planned))
+    transcripts.write(output, system, said)
+    fact_sheet.write(output)
+    for name, figures in measure.figures(said).items():
+        show(name, figures, as_json=as_json)
+
+
+@app.command()
 def grades(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="A run's --output.")],
     as_json: AsJson = False,
 ) -> None:
-    """Sum up a graded sheet by system, and compare the systems reply by reply."""
-    from agent.evaluation.transcripts import graded_figures
+    """Sum up the graded sheets by system, and compare the systems reply by reply."""
+    from agent.evaluation import fact_sheet, transcripts
 
-    for title, figures in graded_figures(folder).items():
+    graded = transcripts.graded_figures(folder) | fact_sheet.graded_figures(folder)
+    if not graded:
+        raise CorpusError(f"{folder} has no grades yet: put y or n in a sheet's last columns")
+    for title, figures in graded.items():
         show(title, figures, as_json=as_json)

@@ -4,26 +4,28 @@ import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Unpack
 
 from agent.dialogue import Mode
-from agent.evaluation.bots import Persona, Phase, Run
+from agent.evaluation.bots import Persona, Phase, Run, Sending
 from agent.evaluation.transcripts import Said
 from agent.models.downloads import ProgressBar
 from bot.jobs.upkeep import Upkeep
 from bot.settings import Settings
 from bot.startup import classifier_for, load_models, open_memory
 from bot.terminal import join_chat
-from bot.turn.participant import UserMessage
+from bot.turn.participant import Participant, UserMessage
 from bot.turn.recall import embed_stale
 from bot.turn.service import TurnService
 from bot.turn.trace import summary
 from memory.database import Database
 from memory.sheet import Sheet
+from memory.tables.facts import FactKind
 
 _PATIENCE = 3600
 """Seconds for a turn, which shares the models with many others."""
@@ -83,13 +85,31 @@ class _TrialBot:
         self._turns = turns
         self._loop = asyncio.get_running_loop()
 
-    def answer(self, persona: Persona, chat: str, message: str) -> Mapping[str, Any]:
-        turn = self._answer(persona["name"], chat, message)
+    def answer(
+        self, persona: Persona, chat: str, message: str, **how: Unpack[Sending]
+    ) -> Mapping[str, Any]:
+        turn = self._answer(persona["name"], chat, UserMessage(message, **how))
         return asyncio.run_coroutine_threadsafe(turn, self._loop).result()
 
-    async def _answer(self, persona: str, chat: str, message: str) -> Mapping[str, Any]:
+    async def _answer(self, persona: str, chat: str, said: UserMessage) -> Mapping[str, Any]:
+        """Adds to the turn's own account of itself what changed in the database."""
         participant = await join_chat(self._database, persona, chat, None)
+        if said.sent_at:
+            async with self._database.transaction() as stores:
+                zone = await self._turns.zone(stores, participant)
+            said = replace(said, sent_at=said.sent_at.replace(tzinfo=zone))
+        before = await self._user_facts(participant)
         async with self._database.transaction() as stores:
-            turn = await self._turns.answer(stores, participant, UserMessage(message))
+            turn = await self._turns.answer(stores, participant, said)
+        after = await self._user_facts(participant)
         self._progress.update()
-        return summary(turn)
+        return summary(turn) | {
+            "user_facts_stored": [text for id_, text in after if (id_, text) not in before],
+            "user_facts_ended": [text for id_, text in before if (id_, text) not in after],
+        }
+
+    async def _user_facts(self, participant: Participant) -> list[tuple[int, str]]:
+        conversation_id = participant.conversation.id
+        async with self._database.transaction() as stores:
+            facts = await stores.facts.of_conversation(conversation_id, participant.speaker_id)
+            return [(fact.id, fact.text) for fact in facts if fact.kind is FactKind.USER]

@@ -5,7 +5,11 @@ import pytest
 from agent.corpora import read_dialogues
 from agent.errors import CorpusError
 from agent.evaluation import CASES, talk
-from agent.evaluation.transcripts import SHEET, Said, graded_figures, refuse_if_graded, write
+from agent.evaluation.sheets import REPLIES, refuse_if_graded
+from agent.evaluation.transcripts import Said, graded_figures, write
+from bot.cli.chats import grades
+
+SHEET = REPLIES.name
 
 
 @pytest.fixture
@@ -43,7 +47,7 @@ def test_grades_find_their_systems_again(folder, yes, no, delimiter):
 def test_a_graded_sheet_is_never_written_over(folder):
     refuse_if_graded(folder)
     with pytest.raises(CorpusError, match="no grades yet"):
-        graded_figures(folder)
+        grades(folder)
     grade(folder, lambda _: "y")
     with pytest.raises(CorpusError, match="would lose"):
         refuse_if_graded(folder)

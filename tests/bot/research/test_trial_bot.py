@@ -1,4 +1,4 @@
-"""`eval story` and `eval talk` on the small shipped models, each run in a process of its own."""
+"""The evaluations that chat, on the small shipped models, each run in a process of its own."""
 
 import json
 
@@ -40,3 +40,15 @@ def test_a_scene_is_written_down_for_grading(tmp_path):
     _, asked, _ = (tmp_path / "out/sheet.csv").read_text().splitlines()
     assert "beekeeper" in asked
     assert "Names bees." in asked
+
+
+def test_a_message_s_time_and_forwarding_reach_what_is_stored(tmp_path):
+    messages = [
+        {"say": "I have a dog called Waffles.", "forwarded": True, "at": "2026-03-03 23:30"},
+        {"say": "I have a job interview next week.", "states": ["Has an interview."]},
+    ]
+    script = {"personas": [ADA], "parts": {"mine": [{"persona": "Ada", "messages": messages}]}}
+    assert run(tmp_path, script, "facts")["facts stored"] == 1
+    [stored] = [it for it in (tmp_path / "out/facts.csv").open() if ",stored," in it]
+    assert "interview" in stored
+    assert "9 March 2026" in stored
