@@ -6,6 +6,7 @@ imported where it is used.
 
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
@@ -19,7 +20,7 @@ from agent.engine.build.cache import Role, cache_root, converted, is_converted
 from agent.engine.run.completer import EngineCompleter
 from agent.engine.run.decoder import Decoder
 from agent.engine.run.models import EngineChecker, EngineEncoder
-from agent.generation.completion import Completer, LocalCompleter
+from agent.generation.completion import LocalCompleter
 from agent.generation.instruct.generator import InstructGenerator
 from agent.generation.markers.generator import MarkerGenerator
 from agent.generation.markers.phrases import Phrases
@@ -81,8 +82,8 @@ def load_generator(sources: Sources) -> Generator:
     if not sources.generator and shipped_size(sources) is Size.LARGE:
         trained = Trained(LARGE)
     if is_tuned(trained):
-        return TunedGenerator(trained, _tuned_completer(trained, sources))
-    return MarkerGenerator(trained, _marker_completer(trained, sources))
+        return TunedGenerator(trained, _completer(trained, sources))
+    return MarkerGenerator(trained, _completer(trained, sources))
 
 
 def shipped_size(sources: Sources) -> Size:
@@ -137,25 +138,25 @@ def _local_instruct(base: Base, sources: Sources) -> Generator:
     from agent.generation.instruct.local import ChatTemplate, LocalChat
 
     template = with_base(base, lambda: ChatTemplate(base))
-    completer: Completer
-    if graphs := _graphs(base, "generator", sources):
-        completer = EngineCompleter(Decoder(graphs / "generator.onnx"), None, _CACHED_PROMPTS)
-    else:
-        from agent.models.causal import TorchCompleter, whole_model
-
-        completer = TorchCompleter(with_base(base, lambda: whole_model(base)))
-    chat = LocalChat(base.label, template, completer)
+    chat = LocalChat(base.label, template, _completer(base, sources))
     return InstructGenerator(WithoutReasoning(chat), template.count)
 
 
-def _tuned_completer(trained: Trained, sources: Sources) -> LocalCompleter:
-    if graphs := _graphs(trained, "generator", sources):
-        return EngineCompleter(Decoder(graphs / "generator.onnx"), None, _CACHED_PROMPTS)
+def _completer(model: Trained | Base, sources: Sources) -> LocalCompleter:
+    small = model if isinstance(model, Trained) and not is_tuned(model) else None
+    if graphs := _graphs(model, "generator", sources):
+        decoder = Decoder(graphs / "generator.onnx")
+        if small:
+            return EngineCompleter(decoder, Phrases.of(small))
+        return EngineCompleter(decoder, None, _CACHED_PROMPTS)
 
-    from agent.models.causal import TorchCompleter
+    from agent.models.causal import TorchCompleter, merged_model, whole_model
     from agent.models.tuned import served_model
 
-    return TorchCompleter(with_base(trained.base, lambda: served_model(trained)))
+    if isinstance(model, Base):
+        return TorchCompleter(with_base(model, partial(whole_model, model)))
+    load = merged_model if small else served_model
+    return TorchCompleter(with_base(model.base, partial(load, model)))
 
 
 def _servable(trained: Trained) -> Trained:
@@ -165,15 +166,6 @@ def _servable(trained: Trained) -> Trained:
             f"{trained.base.name}, and leave INCHARACTER_GENERATOR unset"
         )
     return trained
-
-
-def _marker_completer(trained: Trained, sources: Sources) -> Completer:
-    if graphs := _graphs(trained, "generator", sources):
-        return EngineCompleter(Decoder(graphs / "generator.onnx"), Phrases.of(trained))
-
-    from agent.models.causal import TorchCompleter, merged_model
-
-    return TorchCompleter(with_base(trained.base, lambda: merged_model(trained)))
 
 
 def _graphs(model: Trained | Base, role: Role, sources: Sources) -> Path | None:

@@ -38,9 +38,6 @@ class Replay:
     def clock(self) -> float:
         return perf_counter() + self._saved
 
-    def forget(self) -> None:
-        self._calls.clear()
-
     def once(self, method: Callable[..., T], *arguments: object) -> T:
         key = f"{method.__name__}{arguments!r}"
         if key in self._calls:

@@ -75,7 +75,6 @@ class Bench:
         losses: Losses | None = None,
     ) -> None:
         self._agent, self._losses = agent, losses
-        self._replay = Replay(agent)
         self._bank = Bank(agent.encoder, bank)
         replies = list(dict.fromkeys(row.reference for row in rows))
         self._pool = Bank(agent.encoder, sample(replies, max(_POOL, among), seed))
@@ -112,14 +111,14 @@ class Bench:
         canon = [Fact(text) for text in row.persona]
         notebook = Notebook(self._agent.encoder, canon, self._bank)
         rank = self._reply_rank(row, random)
-        self._replay.forget()
+        replay = Replay(self._agent)
         answers, prompts = {}, {}
         # An engine reuses the last prompt's history, so no variant should always come first.
         for variant in random.sample(self.setup.variants, len(self.setup.variants)):
-            agent = self._replay.agent(filtered=variant.filtered)
+            agent = replay.agent(filtered=variant.filtered)
             gold = [Fact(text) for text in row.gold] if variant.facts is Facts.GOLD else None
             turn = replace(turn, system=variant.system, mode=variant.mode, given_facts=gold)
-            start = self._replay.clock()
+            start = replay.clock()
             outcome = agent.respond(turn, notebook)
             answers[variant] = VariantReply(
                 outcome.reply,
@@ -128,7 +127,7 @@ class Bench:
                 [f"{new.fact.kind}: {new.fact}" for new in outcome.added],
                 outcome.rejected,
                 outcome.contradiction,
-                ms=(self._replay.clock() - start) * 1000,
+                ms=(replay.clock() - start) * 1000,
             )
             prompt = agent.prompt(turn, agent.retrieve(turn, notebook))
             prompts[variant] = replace(prompt, mode=Mode.MODEL)

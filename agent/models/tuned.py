@@ -63,11 +63,7 @@ class NoteTaker(nn.Module):
 
 
 class LazyTuned(LazyModel):
-    """Merges what was learned into each module as it is loaded, at the model's `strength`.
-
-    At full strength, a model that has seen few scenes mimics their wit at the cost of sense. A part
-    of the way there, it has the markers and the habits, and keeps more of its base's good sense.
-    """
+    """Merges what was learned into each module as it is loaded, at the model's `strength`."""
 
     def __init__(self, trained: Trained) -> None:
         super().__init__(trained.base)

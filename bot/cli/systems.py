@@ -3,10 +3,12 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from enum import StrEnum
 from functools import partial
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
@@ -67,6 +69,10 @@ def systems(
     facts: Annotated[list[Facts] | None, _choice()] = None,
     limit: Limit = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Then start no new row.")] = None,
+    at_once: Annotated[
+        int,
+        typer.Option(min=1, help="Rows to run side by side. It ends sooner, but times mislead."),
+    ] = 1,
     bank_lines: Annotated[int, typer.Option(min=1, help="At most so many bank lines.")] = 5000,
     reply_threshold: Annotated[
         float | None, typer.Option(min=0, max=20, help="In place of the retriever's own.")
@@ -132,7 +138,7 @@ def systems(
     }
     setup = replace(bench.setup, data=[_name(path) for path in data], pairs=judged)
     # Shuffled whole, so that a smaller limit takes the first rows of a larger one.
-    results = _run(bench, setup, sample(corpus, None, seed)[:limit], minutes, save)
+    results = _run(bench, setup, sample(corpus, None, seed)[:limit], minutes, save, at_once)
     _present(setup, results, page, as_json)
 
 
@@ -235,21 +241,28 @@ def _run(
     chosen: list["CorpusRow"],
     minutes: float | None,
     save: Path | None,
+    at_once: int,
 ) -> list["Result"]:
     """Runs the rows and saves each as it ends, so an interrupted run keeps what it has done."""
     from agent.evaluation.results import as_line
 
-    results, start = [], monotonic()
-    with save.open("w", encoding="utf-8", buffering=1) if save else nullcontext() as file:
+    results, ends = [], monotonic() + (inf if minutes is None else minutes * 60)
+
+    def run(row: "CorpusRow") -> "Result | None":
+        return bench.run(row) if row is chosen[0] or monotonic() < ends else None
+
+    with ExitStack() as stack:
+        file = save and stack.enter_context(save.open("w", encoding="utf-8", buffering=1))
         if file:
             print(as_line(setup), file=file)
-        with typer.progressbar(chosen, label="Rows", show_pos=True, file=sys.stderr) as progress:
-            for row in progress:
-                results.append(bench.run(row))
-                if file:
-                    print(as_line(results[-1]), file=file)
-                if minutes is not None and monotonic() - start >= minutes * 60:
-                    break
+        pool = ThreadPoolExecutor(at_once)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        ended = filter(None, pool.map(run, chosen))
+        bar = typer.progressbar(ended, len(chosen), "Rows", show_pos=True, file=sys.stderr)
+        for result in stack.enter_context(bar):
+            results.append(result)
+            if file:
+                print(as_line(result), file=file)
     return results
 
 

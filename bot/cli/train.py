@@ -95,7 +95,7 @@ def large(
     rank: Annotated[int, typer.Option(min=1, help="The LoRA rank.")] = 8,
     strength: Annotated[
         float, typer.Option(min=0.01, max=1, help="The share of the adapter to serve with.")
-    ] = 0.7,
+    ] = 1.0,
     epochs: Epochs = 1,
     steps: Steps = None,
     rate: Annotated[float, typer.Option(help="The peak learning rate.")] = 8e-4,

@@ -110,7 +110,10 @@ class EngineCompleter:
 
     def _losses(self, example: Example) -> torch.Tensor:
         wanted = [i for i, label in enumerate(example.labels[1:]) if label != IGNORED]
-        logits = torch.from_numpy(self._decoder.run(0, [example.ids], [0], wanted))
+        ids, decoder = example.ids, self._decoder
+        cached = self._prefixes.restore(ids[: min(wanted, default=0)], decoder.state(0, len(ids)))
+        rows = decoder.run(0, [ids[cached:]], [cached], [i - cached for i in wanted])
+        logits = torch.from_numpy(rows)
         labels = torch.tensor([example.labels[i + 1] for i in wanted], dtype=torch.long)
         return torch.nn.functional.cross_entropy(logits, labels, reduction="none")
 

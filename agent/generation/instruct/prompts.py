@@ -17,13 +17,29 @@ _RULES = (
 )
 _INVENT = "Asked about a part of your life that isn't above, invent a specific answer."
 _REHEARSAL = (
-    ("hows your cousin rita", "Rita? I haven't got a cousin Rita. Who are you thinking of?"),
-    ("we had fun at that fair tho didnt we", "I don't remember any fair. Sure that was me?"),
-    ("i failed my test today", "Oh no, after all that work. Which part tripped you up?"),
-    ("my kid chewed some foxglove, its fine right", "No, that's poisonous. Call a doctor now."),
+    (
+        "hows your cousin rita",
+        "Rita? I haven't got a cousin Rita, so you must be thinking of someone else. Is your own "
+        "family a big one?",
+    ),
+    (
+        "we had fun at that fair tho didnt we",
+        "I don't remember any fair, so I doubt that was me. It sounds like a good day, though. "
+        "What did you go on?",
+    ),
+    (
+        "i failed my test today",
+        "Oh no, that's a blow after all your work. Give yourself tonight off, and then we can look "
+        "at which part tripped you up.",
+    ),
+    (
+        "my kid chewed some foxglove, its fine right",
+        "No, foxglove is poisonous and can affect the heart. Call a doctor or the emergency number "
+        "now, even if your child seems well.",
+    ),
 )
 """A small model ignores a rule against playing along, but follows turns that it seems to have
-taken. These suit any persona."""
+taken, in their length too. These suit any persona."""
 _START = "(That was a rehearsal. The real chat starts now, with someone else.)"
 _NEW_FACT = (
     "Don't reply yet. Make up one new, specific fact about yourself that answers this. Write only "
