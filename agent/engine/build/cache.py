@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from uuid import uuid4
 
 import xxhash
@@ -26,11 +26,25 @@ FAILURE = "failure.txt"
 """Where the converting process leaves its one line, if it fails."""
 _CHECKSUM = "checksum.txt"
 _STALE_AFTER = 30 * 24 * 3600
-_RECIPE = ("bert.py", "convert.py", "graph.py", "llama.py", "sample.py")
-"""The modules that decide what a conversion writes."""
 _WEIGHTS = ("*.onnx", "*.bin")
 _FITTED = ("threshold", "median")
 """The endings of the settings that `train thresholds` writes."""
+
+
+class _Converter(NamedTuple):
+    module: str
+    """The one that the child process runs."""
+    recipe: tuple[str, ...]
+    """The files that decide what it writes."""
+
+
+_GRAPHS = _Converter("convert", ("bert.py", "convert.py", "graph.py", "llama.py", "sample.py"))
+_CONVERTERS: dict[Role, _Converter] = {
+    "generator": _GRAPHS,
+    "retriever": _GRAPHS,
+    "checker": _GRAPHS,
+    "transcriber": _Converter("whisper", ("whisper.py",)),
+}
 
 
 def cache_root() -> Path:
@@ -67,8 +81,8 @@ def _folder(model: Trained | Base, role: Role) -> Path:
         base, identity = model.base, repr((model.name, settings))
     assert isinstance(base, Base)
     digest = hashlib.sha256(f"{identity} {CONTEXT} {GROUPS}".encode())
-    for module in ("whisper.py",) if role == "transcriber" else _RECIPE:
-        digest.update(Path(__file__).with_name(module).read_bytes())
+    for name in _CONVERTERS[role].recipe:
+        digest.update(Path(__file__).with_name(name).read_bytes())
     for path in sorted(Path(base.name).glob("*.safetensors")):
         digest.update(repr((path.stat().st_size, path.stat().st_mtime_ns)).encode())
     return cache_root() / f"{role}-{digest.hexdigest()[:16]}"
@@ -104,7 +118,7 @@ def _convert(model: Trained | Base, role: Role, folder: Path) -> None:
     partial = folder.with_name(f"partial-{uuid4().hex}")
     partial.mkdir()
     source = str(model.folder if isinstance(model, Trained) else model)
-    module = "whisper" if role == "transcriber" else "convert"
+    module = _CONVERTERS[role].module
     try:
         # The child imports this very package, whatever is in the working directory.
         paths = filter(None, [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")])
