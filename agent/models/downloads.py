@@ -74,7 +74,7 @@ def with_base(base: Base, build: Callable[[], T]) -> T:
 
 def weight_files(base: Base) -> list[Path]:
     """Returns the model's safetensors files."""
-    with _unless_absent():
+    with unless_absent():
         if (single := base.file(_WEIGHTS)).exists():
             return [single]
     return [base.file(name) for name in _shards(base)]
@@ -90,7 +90,7 @@ def discard_damaged_weights(base: Base) -> None:
 
 
 @contextmanager
-def _unless_absent() -> Iterator[None]:
+def unless_absent() -> Iterator[None]:
     """Ends the block if the model has no such file. A mirror says so with a bare 404."""
     try:
         yield
@@ -136,9 +136,9 @@ def _download_weights(base: Base) -> None:
 
 def _remote_weights(base: Base) -> dict[str, HfFileMetadata]:
     """Is empty for a model in an older format, which transformers then downloads itself."""
-    with _unless_absent():
+    with unless_absent():
         return {_WEIGHTS: hub.get_hf_file_metadata(_url(base, _WEIGHTS))}
-    with _unless_absent():
+    with unless_absent():
         return {name: hub.get_hf_file_metadata(_url(base, name)) for name in _shards(base)}
     return {}
 

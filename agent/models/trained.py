@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub.errors import RemoteEntryNotFoundError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import nn
 
 from agent.models.base import Base
+from agent.models.downloads import unless_absent
 from agent.protocols import ModelError
 
 SHIPPED = Path(__file__).parents[1] / "weights"
@@ -72,13 +72,7 @@ class Trained:
 
     def tokenizer(self) -> Tokenizer:
         """The base's tokenizer, set to take a typed special token as text."""
-        try:
-            tokenizer = Tokenizer.from_str(self.base.file("tokenizer.json").read_text("utf-8"))
-        except (FileNotFoundError, RemoteEntryNotFoundError):
-            # Older models publish only a vocabulary. This import takes seconds.
-            from transformers import AutoTokenizer
-
-            tokenizer = self.base.load(AutoTokenizer).backend_tokenizer
+        tokenizer = _tokenizer_of(self.base)
         tokenizer.encode_special_tokens = True
         tokenizer.no_padding()
         tokenizer.no_truncation()
@@ -87,3 +81,12 @@ class Trained:
 
 def learned(module: nn.Module) -> dict[str, torch.Tensor]:
     return {name: p.detach() for name, p in module.named_parameters() if p.requires_grad}
+
+
+def _tokenizer_of(base: Base) -> Tokenizer:
+    with unless_absent():
+        return Tokenizer.from_str(base.file("tokenizer.json").read_text("utf-8"))
+    # Older models publish only a vocabulary. This import takes seconds.
+    from transformers import AutoTokenizer
+
+    return base.load(AutoTokenizer).backend_tokenizer

@@ -2,8 +2,11 @@ import json
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 
 from agent.models.base import REVISIONS, Base
 from agent.models.downloads import discard_damaged_weights, weight_files, with_base
@@ -91,6 +94,13 @@ def test_weights_that_were_damaged_on_disk_are_fetched_again(hub):
     discard_damaged_weights(BASE)
     assert load() == [WEIGHTS]
     assert starts(hub) == [0, 0]
+
+
+def test_a_base_without_a_tokenizer_file_has_one_built_by_transformers(hub, tmp_path, monkeypatch):
+    built = SimpleNamespace(backend_tokenizer=Tokenizer(WordLevel({"tea": 0})))
+    monkeypatch.setattr(Base, "load", lambda *_: built)
+    trained = Trained.create(tmp_path / "trained", {"base": BASE.name, "revision": COMMIT})
+    assert trained.tokenizer().get_vocab() == {"tea": 0}
 
 
 @pytest.mark.parametrize("role", ["generator", "retriever", "checker"])
