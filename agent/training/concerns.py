@@ -21,7 +21,7 @@ from agent.corpora.concerns import Labelled, read_chat, read_labelled
 from agent.corpora.records import WRITTEN
 from agent.evaluation import Figures
 from agent.models.trained import Trained
-from agent.protocols import Encoder
+from agent.protocols import Answer, Encoder, Said
 from agent.training.run import written_sha256
 
 FOLDS = 5
@@ -50,7 +50,7 @@ class Material:
         # No Russian dialogues that people wrote may be shipped, so written lines stand in.
         russian = [it for path in sorted(WRITTEN.glob("dialogues/ru-*")) for it in read_chat(path)]
         for path in sorted(WRITTEN.glob("pairs/ru-*")):
-            russian += [Labelled(pair.text) for pair in read_pairs(path)]
+            russian += [_as_message(pair.text) for pair in read_pairs(path)]
         chat = [*self.chat, *russian]
         chat += [replace(row, before=choose(russian).text) for row in russian * _PAIRINGS]
         for text in dict.fromkeys(row.text for row in labelled if row.concern and row.before):
@@ -61,6 +61,10 @@ class Material:
         calm = [it for it in chat if not it.concern and "?" not in it.before and " " in it.text]
         chat += [replace(choose(calm), before=choose(alarming)) for _ in range(_CHANGES_OF_SUBJECT)]
         return Material(labelled, chat)
+
+
+def _as_message(said: Said) -> Labelled:
+    return Labelled(said.words, None, said.question) if isinstance(said, Answer) else Labelled(said)
 
 
 @dataclass(frozen=True)
