@@ -6,8 +6,8 @@ from datetime import datetime
 
 from agent.agent import Agent
 from agent.character import Character
-from agent.dialogue import Episode, Fact, Mode, Outcome, System, Turn
-from agent.history import PastTurn, history
+from agent.dialogue import Episode, Fact, Mode, Outcome, Retraction, System, Turn
+from agent.history import PastTurn, history, referents
 from agent.notebook import Bank, Notebook
 
 
@@ -45,9 +45,22 @@ class Conversation:
             seed=self._turn.seed + count,
             now=now,
             out_of_view=window.before(count),
+            referents=referents(self._past),
         )
         outcome = self._agent.respond(turn, self.notebook)
-        self.notebook.store(outcome.added)
-        self.notebook.record(Episode(message, outcome.reply, now))
-        self._past.append(PastTurn(message, outcome.reply, now))
+        self._keep(PastTurn(message, outcome.reply, now, id=count + 1), outcome)
         return outcome
+
+    def _keep(self, turn: PastTurn, outcome: Outcome) -> None:
+        retraction = outcome.retraction or Retraction()
+        self.notebook.retract(retraction)
+        self.notebook.store(outcome.added, turn.id)
+        said = ("", "") if retraction.erases else (turn.message, turn.reply)
+        self.notebook.record(Episode(*said, turn.at))
+        self._past.append(turn)
+        hidden = {*retraction.turn_ids, turn.id} if retraction.erases else set()
+        self._past = [
+            replace(it, in_character=False) if it.id in hidden else it for it in self._past
+        ]
+        if outcome.retraction:
+            self._past[-1] = replace(self._past[-1], id=None)

@@ -60,6 +60,12 @@ class Fact:
     id: int | None = None
     at: datetime | None = field(default=None, compare=False)
     """When it was said."""
+    turn_id: int | None = field(default=None, compare=False)
+    """The turn in which it was said."""
+    past: bool = field(default=False, compare=False)
+    """Whether it is a user's fact that a newer one has ended."""
+    ended_by: int | None = field(default=None, compare=False)
+    """The turn in which that one was said."""
 
     def __str__(self) -> str:
         """The form that is embedded, prompted with and shown."""
@@ -152,6 +158,8 @@ class Turn:
     """The line that the message replies to, if that was said before `history` began."""
     cue: Cue | None = None
     """Set when the character writes first. The message is then empty."""
+    referents: Sequence[int] = ()
+    """The ids of the turns that a "just kidding" may mean, likeliest first."""
 
     @property
     def lines(self) -> list[Line]:
@@ -172,6 +180,20 @@ class NewFact:
     fact: Fact
     vector: Vector = field(repr=False, compare=False)
     replaces: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Retraction:
+    """What the speaker takes back or, if it `erases`, has asked to be deleted."""
+
+    erases: bool = False
+    facts: tuple[Fact, ...] = ()
+    restored: tuple[Fact, ...] = ()
+    """The facts that those had ended, and that hold again."""
+    turn_ids: frozenset[int] = frozenset()
+    """The turns that told of it, which are recalled no more."""
+    subject: tuple[str, ...] = ()
+    """Any other turn whose message has most of these words tells of it too."""
 
 
 @dataclass(frozen=True)
@@ -203,3 +225,5 @@ class Outcome:
     """Milliseconds by stage."""
     episodes: list[Episode] = field(default_factory=list)
     """The earlier exchanges that the generator was shown."""
+    retraction: Retraction | None = None
+    """It is carried out before `added` is stored."""

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from agent.consistency.filter import Filter, Label, Verdict
 from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
-from agent.protocols import Draft, Recall
+from agent.protocols import Draft, Prompt, Recall
 from agent.text import words
 
 SAFE_LINES = {
@@ -39,6 +39,8 @@ class Candidate:
     draft: Draft
     route: Route
     used: Sequence[ScoredFact] = ()
+    prompt: Prompt | None = None
+    """What the generator wrote it from."""
 
 
 @dataclass(frozen=True)

@@ -1,72 +1,87 @@
-"""Drawing facts from what was said, and setting a user's news beside what they said before."""
+"""Drawing facts from what someone said. A fact is kept only if their words bear it out."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from agent.consistency.filter import Filter
-from agent.dialogue import Fact, Kind
-from agent.protocols import Prompt, Recall
+from agent.consistency.filter import SOURCE, Filter, Label
+from agent.dialogue import Fact
+from agent.profile import Profile
+from agent.protocols import NoteTaker, Prompt
+from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
-from agent.text import passages, stems, words
+from agent.text import clauses, language_of, passages, sentences, words
+from agent.wording import LANGUAGES
 
-MOST_CLAIMS = 12
+MOST_CLAIMS = 32
 """Of one text. With the bounds below, this limits what any message can cost."""
-_PASSAGE = 600
-"""Characters from which facts are drawn at a time."""
-_PASSAGES = 4
-_USUAL_CLAIMS = 2
+_LONGEST = 4096
+"""Characters that are read, which is all that a message in Telegram can have."""
+_OPENING = 120
+_PASSAGE = SOURCE - _OPENING - 1
+_CLAIMS_A_PASSAGE = 8
+_LONGEST_FACT = 240
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
-@dataclass(frozen=True)
-class News:
-    """A new fact, and the stored ones that it replaces."""
+class Extractor:
+    """A note-taker proposes facts, and the checker holds each against the words that were said."""
 
-    fact: Fact
-    replaces: tuple[Fact, ...] = ()
+    def __init__(self, notes: NoteTaker, profile: Profile, filter_: Filter) -> None:
+        self._notes = notes
+        self._profile = profile
+        self._filter = filter_
+
+    def facts(self, prompt: Prompt) -> list[str]:
+        """Returns what the writer of the prompt's last line says of their own life."""
+        (said, question), (*before, last) = prompt.exchange, prompt.lines
+        said = _SYMBOL_RUN.sub(r"\1 ", said[:_LONGEST])
+        found: list[str] = []
+        for number, part in enumerate(filter(words, passages(said, _PASSAGE))):
+            source = part
+            if number:
+                give_way()
+                # How a text opens, as with "Translate this:", can change what all of it means.
+                source = f"{sentences(said)[0][:_OPENING]} {part}"
+            readable = self._profile.writes(language_of(part))
+            reading = replace(prompt, lines=(*before, replace(last, text=part)))
+            kept = self.borne_out(source, question, self._notes.claims(reading) if readable else ())
+            if not readable or (self._profile.omits_claims and not last.by_bot):
+                kept += self.borne_out(source, question, self._passed_over(part, question, kept))
+            found += kept
+            if len(found) >= MOST_CLAIMS:
+                break
+        return list(dict.fromkeys(found))[:MOST_CLAIMS]
+
+    def borne_out(self, said: str, question: str, claims: Sequence[str]) -> list[str]:
+        """Returns those of the claims that follow from `said`, which answers `question`."""
+        if not (claims := list(dict.fromkeys(claims))[:_CLAIMS_A_PASSAGE]):
+            return []
+        verdicts = self._filter.bears_out(said, question, claims)
+        return [claim for claim, follows in zip(claims, verdicts, strict=True) if follows]
+
+    def is_told(self, fact: str, reply: str, question: str) -> bool:
+        """Whether a reply tells a fact that was made up for it: all of it, or a part."""
+        if self.borne_out(reply, question, [fact]):
+            return True
+        return self._filter.check(reply, [Fact(fact)], question).label is Label.ENTAILED
+
+    def _passed_over(self, said: str, question: str, kept: Sequence[str]) -> list[str]:
+        """Returns the sentences that tell of their writer, and that no kept claim came of.
+
+        Where a note-taker fails, the speaker's own words are the truest note that can be made.
+        """
+        parts = sentences(said)
+        if kept and len(parts) == 1:
+            return []
+        if language_of(said) in LANGUAGES:
+            telling = [it for it in map(_stated, parts) if subject_of(it) is Subject.TELLS]
+        else:
+            telling = self._filter.disclosures(said)
+        short = [it for it in telling if len(it) <= _LONGEST_FACT][:_CLAIMS_A_PASSAGE]
+        return [it for it in short if not self.borne_out(it, question, kept)]
 
 
-def claims_in(prompt: Prompt, read: Callable[[Prompt], Sequence[str]]) -> list[str]:
-    """Returns what the writer of the prompt's last line says of themselves.
-
-    `read` is the model that lists the claims of a line. A long one is read a passage at a time.
-    """
-    (said, after), (*before, last) = prompt.exchange, prompt.lines
-    parts = [part for part in passages(_SYMBOL_RUN.sub(r"\1 ", said), _PASSAGE) if words(part)]
-    found: list[str] = []
-    for number, part in enumerate(parts[-_PASSAGES:]):
-        if number:
-            give_way()
-        claims = read(replace(prompt, lines=(*before, replace(last, text=part))))
-        found += supported(claims, part, after)
-    return list(dict.fromkeys(found))[-MOST_CLAIMS:]
-
-
-def supported(claims: Sequence[str], said: str, after: str) -> list[str]:
-    """Drops the claims that share no word with what was said, or with what it answers."""
-    source = _terms(f"{after} {said}")
-    return [claim for claim in claims if _terms(claim) & source or not stems(claim)]
-
-
-def _terms(text: str) -> set[str]:
-    """Returns the stems, and the words that are too short for one, such as "dog" and "31"."""
-    return stems(text) | {word for word in words(text) if len(word) == 3 or word.isdigit()}
-
-
-def user_news(claims: Sequence[str], recall: Recall, filter_: Filter) -> list[News]:
-    """Returns those of a user's claims that are new. The newer stands, within one message too."""
-    added: list[News] = []
-    for number, claim in enumerate(claims):
-        if number >= _USUAL_CLAIMS:
-            give_way()
-        earlier = filter_.check(claim, [news.fact for news in added])
-        if earlier.restates and not earlier.blocked:
-            continue
-        replaces = [old for n in added if n.fact in earlier.conflicts for old in n.replaces]
-        added = [news for news in added if news.fact not in earlier.conflicts]
-        known = filter_.check_memory(claim, recall, [Kind.USER])
-        outdated = filter_.retiring(claim, known)
-        if outdated or not known.restates:
-            added.append(News(Fact(claim, Kind.USER), tuple(dict.fromkeys([*outdated, *replaces]))))
-    return added
+def _stated(sentence: str) -> str:
+    """Returns a sentence without the question that ends it: "I'm a nurse, and you?"."""
+    return "".join(clauses(sentence)[:-1]).rstrip(",;—–- ") if "?" in sentence else sentence

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 MAX_EXCHANGES = 8
 """No generator's window is wider. The export's privacy screen looks back as far."""
+_REACH = 3
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class PastTurn:
     """False if a safeguard answered, or if it is to be forgotten. No prompt then holds it."""
     forwarded: bool = False
     unseen: str = ""
+    id: int | None = None
+    """None if there is nothing in it to take back."""
 
 
 def history(
@@ -76,3 +79,20 @@ def history(
     if quoted and lines[-1:] != [quoted]:
         lines = [*lines[max(0, len(lines) - 2 * (window.most - 1)) :], quoted]
     return lines
+
+
+def referents(latest: Sequence[PastTurn], quoted: Line | None = None) -> list[int]:
+    """Returns the ids of the turns that a "just kidding" may mean, likeliest first.
+
+    That is the turn that is replied to, or the last. It may also reach past a bare "yes" or "lol".
+    """
+    if quoted:
+        latest = [it for it in latest if quoted.text in (it.message, it.reply)][-1:]
+    found = []
+    for turn in reversed(latest[-_REACH:]):
+        if turn.id is None or not turn.in_character:
+            break
+        found.append(turn.id)
+        if len(turn.message.split()) > 1:
+            break
+    return found

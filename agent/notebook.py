@@ -1,10 +1,11 @@
 """A conversation's memory held in the process, for notebooks, evaluation and tests."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from agent.dialogue import Episode, Fact, Kind, NewFact, Passage, Vector
+from agent.dialogue import Episode, Fact, Kind, NewFact, Passage, Retraction, Vector
 from agent.protocols import Encoder, Lookup, Match, Matches
 from agent.retrieval.episodes import passages_of
 from agent.retrieval.questions import search_words
@@ -26,6 +27,7 @@ class Notebook:
         self._encoder = encoder
         self._bank = bank or Bank(encoder)
         self._vectors: dict[Fact, Vector] = {}
+        self._past: dict[Fact, Vector] = {}
         self._passages: list[tuple[Passage, Vector, set[str]]] = []
         self._exchanges = 0
         vectors = _embed(encoder, [str(fact) for fact in facts])
@@ -41,11 +43,20 @@ class Notebook:
         copy._vectors |= self._vectors
         return copy
 
-    def store(self, added: Iterable[NewFact]) -> None:
+    def store(self, added: Iterable[NewFact], turn_id: int | None = None) -> None:
         for new in added:
             for old in new.replaces:
-                self._vectors.pop(old, None)
-            self._vectors[new.fact] = new.vector
+                if old in self._vectors:
+                    self._past[replace(old, past=True, ended_by=turn_id)] = self._vectors.pop(old)
+            self._past.pop(new.fact, None)
+            self._vectors[replace(new.fact, turn_id=turn_id)] = new.vector
+
+    def retract(self, retraction: Retraction) -> None:
+        for fact in retraction.facts:
+            (self._past if fact.past else self._vectors).pop(fact, None)
+        for fact in retraction.restored:
+            self._vectors[replace(fact, past=False, ended_by=None)] = self._past.pop(fact)
+        self._passages = [it for it in self._passages if it[0].turn_id not in retraction.turn_ids]
 
     def record(self, episode: Episode) -> None:
         """Adds the conversation's next exchange."""
@@ -68,12 +79,10 @@ class Notebook:
         return Matches(matches, len(matches), counts)
 
     def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
-        scored = [
-            (fact, float(vector @ query))
-            for fact, vector in self._vectors.items()
-            if fact.kind in kinds
-        ]
-        return sorted(scored, key=lambda pair: -pair[1])[:limit]
+        return _nearest((it for it in self._vectors.items() if it[0].kind in kinds), query)[:limit]
+
+    def past(self, query: Vector, limit: int) -> list[tuple[Fact, float]]:
+        return _nearest(self._past.items(), query)[:limit]
 
     def opening(self, limit: int) -> list[Fact]:
         return [fact for fact in self._vectors if fact.kind is Kind.CANON][:limit]
@@ -81,6 +90,10 @@ class Notebook:
     def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:
         cosines = self._bank.vectors @ query
         return [(self._bank.lines[i], float(cosines[i])) for i in np.argsort(-cosines)[:limit]]
+
+
+def _nearest(facts: Iterable[tuple[Fact, Vector]], query: Vector) -> list[tuple[Fact, float]]:
+    return sorted(((fact, float(vector @ query)) for fact, vector in facts), key=lambda it: -it[1])
 
 
 def _embed(encoder: Encoder, texts: Sequence[str]) -> Vector:

@@ -30,6 +30,8 @@ class Profile:
     """Whether that list is often empty when it shouldn't be, so that it must be asked again."""
     tells_owners_apart: bool = False
     """Whether it can be shown the persona's and the user's facts together."""
+    admits_ignorance: bool = False
+    """Whether it can be told that memory has no answer, and will say so."""
     follows_cues: bool = False
     """Whether it can be told to write first."""
 
@@ -65,6 +67,7 @@ INSTRUCT = Profile(
     temperature=0.6,
     opening_facts=16,
     tells_owners_apart=True,
+    admits_ignorance=True,
     follows_cues=True,
 )
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""

@@ -62,6 +62,9 @@ class Recall(Protocol):
     def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
         """The nearest active facts of these kinds."""
 
+    def past(self, query: Vector, limit: int) -> list[tuple[Fact, float]]:
+        """The nearest of the speaker's facts that newer ones have ended."""
+
     def opening(self, limit: int) -> list[Fact]:
         """The first facts of canon that an admin wrote, which say who the persona is."""
 
@@ -207,17 +210,14 @@ class Draft:
     claims: tuple[str, ...] = ()
     """What the reply says of the persona beyond the prompt's facts and `written`."""
 
-    @property
-    def noted(self) -> list[str]:
-        """All the facts that came with the reply."""
-        return [*filter(None, [self.written]), *self.claims]
+
+class NoteTaker(Protocol):
+    def claims(self, prompt: Prompt) -> list[str]:
+        """The first-person facts that the prompt's last line states of its writer, unchecked."""
 
 
-class Generator(Protocol):
+class Generator(NoteTaker, Protocol):
     name: str
     profile: Profile
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]: ...
-
-    def claims(self, prompt: Prompt) -> list[str]:
-        """The first-person facts that the prompt's last line states of its writer."""

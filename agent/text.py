@@ -1,5 +1,6 @@
 """Sentences, words, stems and languages."""
 
+import calendar
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -21,6 +22,9 @@ _POSSIBLE_END = re.compile(
     r"|[。！？]+[”」』）]*"
     r"|\w ?[\U0001f300-\U0001faff]+\ufe0f? +(?=[A-ZА-ЯЁ])"  # In chat, an emoji is a full stop.
 )
+_CLAUSE_END = re.compile(r"(?<=[,;] )(?!(?:что|чтобы|где|как|сколько)\b)|(?<= [-–—] )")
+"""Russian has a comma before «что» and the like, where the clause isn't over."""
+_CALENDAR = frozenset({*calendar.day_name, *calendar.month_name})
 _RUSSIAN_PAIR = re.compile(r"\b[а-я]\. ?[а-я]\. (?=[а-яё])")
 """An abbreviation such as «т. е.» in mid-sentence, after which sentencex would cut."""
 _CHAT_WORD = re.compile(r"\b(?:me|no|ok)\. (?!\d)", re.IGNORECASE)
@@ -74,8 +78,25 @@ def _sentence_ends(line: str) -> list[int]:
     ]
 
 
+def clauses(sentence: str) -> list[str]:
+    """Splits a sentence after its commas, semicolons and dashes. The parts add up to it."""
+    return _CLAUSE_END.split(sentence)
+
+
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def names(text: str) -> set[str]:
+    """Returns the stems of the capitalised words within a text's sentences, but not of dates."""
+    inner = (word for sentence in sentences(text) for word in _WORD.findall(sentence)[1:])
+    found = (word for word in inner if word.istitle() and len(word) > 1)
+    return {stem(word.casefold()) for word in found if word not in _CALENDAR}
+
+
+def is_named_in(fact: str, text: str) -> bool:
+    """Whether `text` has a name out of `fact`, as "bruno died" has of "My dog is Bruno"."""
+    return not names(fact).isdisjoint(map(stem, words(text)))
 
 
 def stems(text: str) -> set[str]:

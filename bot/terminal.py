@@ -146,8 +146,11 @@ class Terminal:
                 async with self._turn() as stores:
                     return await self._turns.retry(stores, self._participant) or nothing
             case "/undo":
+                last = await self._turns.last(self._participant)
                 async with self._turn() as stores:
                     undone = await self._turns.undo(stores, self._participant)
+                if last and last.trace.erased:
+                    return "Taken back. What was deleted stays deleted."
                 return "Taken back." if undone else nothing
             case "/reset":
                 async with self._turn() as stores:

@@ -102,6 +102,11 @@ class UsedFact(KnownFact):
     score: float
 
 
+class RestoredFact(KnownFact):
+    ended_by: int | None = None
+    """The turn that had ended it."""
+
+
 class AddedFact(Record):
     id: None = None
     """A trace is written before its turn's facts are stored, so they have no ids yet."""
@@ -127,6 +132,15 @@ class Trace(Record):
     episodes: list[int] = []
     """The ids of the earlier turns that the prompt recalled."""
     added: list[AddedFact] = []
+    taken_back: list[KnownFact] = []
+    """The facts that the message took back, as "just kidding" does."""
+    restored: list[RestoredFact] = []
+    retracts: list[int] = []
+    """The ids of the earlier turns that it took back."""
+    retracted: bool = False
+    """Whether a later message took this one back."""
+    erased: bool = False
+    """Whether something was deleted at the message's request, which nothing can undo."""
     rejected: list[RejectedDraft] = []
     avoided: Annotated[list[str], Words.EARLIER_REPLY] = []
     """The replies to this message that the person turned down."""

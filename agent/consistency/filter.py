@@ -23,7 +23,7 @@ from agent.protocols import (
     words_of,
 )
 from agent.retrieval.queries import score
-from agent.text import passages, sentences, words
+from agent.text import is_named_in, passages, sentences, words
 
 RELATED = 5
 """How many of the nearest facts a passage is compared with."""
@@ -133,8 +133,8 @@ class Filter:
     def retiring(self, text: str, verdict: Verdict) -> list[Fact]:
         """Returns the facts that conflict with `text` so surely that one side must be retired.
 
-        Forgetting costs more than redrafting, so the retriever must agree that they are about
-        the same subject.
+        Forgetting costs more than redrafting, so the two must also be about the same subject:
+        by the retriever's measure, or by a name, to which it gives little weight.
         """
         if not verdict.conflicts:
             return []
@@ -142,7 +142,7 @@ class Filter:
         cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
         bar = self._encoder.fact_threshold + _SAME_SUBJECT
         scored = zip(verdict.conflicts, cosines.tolist(), strict=True)
-        return [fact for fact, cosine in scored if score(cosine) >= bar]
+        return [it for it, cosine in scored if score(cosine) >= bar or is_named_in(it.text, text)]
 
     def conflicts_among(
         self, facts: Sequence[Fact], new: Collection[str], speaker: str

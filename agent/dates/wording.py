@@ -46,9 +46,9 @@ _SINCE = re.compile(r"\b(?:since(?: the week of)?|(?<!неделе )(?<!выхо
 _CAPITALISED = re.compile(r"(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-ZА-Я]")
 
 
-def anchored(text: str, now: datetime) -> str:
+def anchored(text: str, now: datetime | None) -> str:
     """Returns a text that was said `now`, with dates in place of "tomorrow" and the like."""
-    for mention in reversed(mentions(text, now)):
+    for mention in reversed(mentions(text, now) if now else []):
         before, after = text[: mention.start], text[mention.end :]
         phrase = text[mention.start : mention.end]
         opens = not re.search(r"[^\s.!?]\s*$", before)
@@ -80,8 +80,10 @@ def as_of(fact: Fact, now: datetime | None) -> Fact:
     """Returns a conversation's fact as a prompt should show it `now`.
 
     Each date is followed by how far off it is, since a model can't subtract dates. A fact that was
-    stored with "tomorrow" in it first gets the date that this meant.
+    stored with "tomorrow" in it first gets the date that this meant. One that has ended says so.
     """
+    if fact.past:
+        fact = replace(fact, text=f"{fact.text.rstrip('.')} (no longer true).")
     if now is None or fact.kind is Kind.CANON:
         return fact
     text = anchored(fact.text, fact.at.astimezone(now.tzinfo)) if fact.at else fact.text

@@ -6,10 +6,12 @@ their examples are in. A file has a `[label]` line above each run of examples. T
 `[other]` have none of the labels.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +20,39 @@ from scipy.sparse import csr_array
 from agent.text import stem, words
 
 Features = Mapping[str, float]
+Matrix = NDArray[np.float64]
 
+LANGUAGES = frozenset({"en", "ru"})
+"""Those that the examples are in."""
 _OTHER = "other"
 _RIDGE = 0.3
 _UNFAMILIAR = -0.6
 """The score of wording that no example has."""
 _LETTERS = 4
+_SLOT = re.compile(r"\{.*?\}")
+
+
+class _Fit(NamedTuple):
+    labels: list[str]
+    columns: dict[str, int]
+    examples: csr_array
+    weights: Matrix
+    """Each example's weight for each label."""
+
+
+def plain_words(text: str) -> list[str]:
+    """Returns a text's words, the same whether or not it was typed with apostrophes and «ё»."""
+    return words(text.casefold().replace("ё", "е").replace("'", "").replace("’", ""))
+
+
+def fixed_words(examples: Iterable[str]) -> set[str]:
+    """Returns the words that these examples have outside braces."""
+    return {word for text in examples for word in plain_words(_SLOT.sub(" ", text))}
 
 
 def wording_of(sentence: str) -> Features:
     """Returns a sentence's stems, their pairs and triples, and runs of letters, for typos."""
-    said = words(sentence.casefold().replace("ё", "е").replace("'", "").replace("’", ""))
+    said = plain_words(sentence)
     stems = ["^", *map(stem, said), "$"]
     pairs = list(map(" ".join, pairwise(stems)))
     triples = (f"{pair} {last}" for pair, last in zip(pairs, stems[2:], strict=False))
@@ -45,17 +69,26 @@ def wording_of(sentence: str) -> Features:
 class WordingModel:
     """Ridge regression for each label against the rest. It is fitted when it is first used."""
 
-    def __init__(self, file: str, features: Callable[[str], Features] = wording_of) -> None:
+    def __init__(
+        self,
+        file: str,
+        features: Callable[[str], Features] = wording_of,
+        others: Sequence[str] = (),
+    ) -> None:
+        """All the examples in the files `others` count as `[other]`."""
         self._file = file
         self._features = features
+        self._others = others
 
     def scores(self, sentence: str) -> dict[str, float]:
         """Scores each label: near 1 if the sentence has it, and near -1 if it doesn't."""
-        labels, weights = self._fitted
-        total = np.full(len(labels), _UNFAMILIAR)
+        fit = self._fitted
+        row = np.zeros(len(fit.columns))
         for name, value in self._features(sentence).items():
-            total += value * weights.get(name, 0.0)
-        return dict(zip(labels, total.tolist(), strict=True))
+            if name in fit.columns:
+                row[fit.columns[name]] = value
+        total = _UNFAMILIAR + self._likeness(fit.examples @ row) @ fit.weights
+        return dict(zip(fit.labels, total.tolist(), strict=True))
 
     def label(self, sentence: str, bar: float = 0.0) -> str | None:
         """Returns the label that scores best, if that is over `bar`."""
@@ -64,28 +97,62 @@ class WordingModel:
 
     @cached_property
     def examples(self) -> list[tuple[str, str]]:
-        """Each example's label and text."""
-        label, found = _OTHER, []
-        for line in files(__package__).joinpath(self._file).read_text("utf-8").splitlines():
-            if line.startswith("["):
-                label = line.strip("[]")
-            elif line and not line.startswith("#"):
-                found.append((label, line))
-        return found
+        """The label and the text of each example in the model's own file."""
+        return list(_read(self._file))
+
+    def _likeness(self, products: Matrix) -> Matrix:
+        """The kernel, as a function of the product of two sentences' features."""
+        return products
 
     @cached_property
-    def _fitted(self) -> tuple[list[str], dict[str, NDArray[np.float64]]]:
-        """The labels, and each feature's weight for each of them."""
-        labels = sorted({label for label, _ in self.examples} - {_OTHER})
-        names, x = _matrix([self._features(text) for _, text in self.examples])
-        y = np.array([[1 if own == it else -1 for it in labels] for own, _ in self.examples])
-        kernel = (x @ x.T).toarray() + _RIDGE * np.eye(len(y))
-        return labels, dict(zip(names, x.T @ np.linalg.solve(kernel, y - _UNFAMILIAR), strict=True))
+    def _fitted(self) -> _Fit:
+        examples = [
+            *self.examples,
+            *((_OTHER, it) for file in self._others for _, it in _read(file)),
+        ]
+        labels = sorted({label for label, _ in examples} - {_OTHER})
+        columns, x = _matrix([self._features(text) for _, text in examples])
+        y = np.array([[1 if own == it else -1 for it in labels] for own, _ in examples])
+        kernel = self._likeness((x @ x.T).toarray()) + _RIDGE * np.eye(len(y))
+        return _Fit(labels, columns, x, np.linalg.solve(kernel, y - _UNFAMILIAR))
 
 
-def _matrix(rows: Sequence[Features]) -> tuple[list[str], csr_array]:
-    names = sorted({name for row in rows for name in row})
-    column = {name: i for i, name in enumerate(names)}
+class PatternModel(WordingModel):
+    """Reads each run of unfamiliar words as a blank, so that a pattern holds for any subject.
+
+    An example can put such words in braces: "forget that I have {asthma}". The kernel is
+    quadratic, so a word counts only in company like that of the examples.
+    """
+
+    def __init__(self, file: str, others: Sequence[str] = ()) -> None:
+        super().__init__(file, self._pattern, others)
+
+    def _likeness(self, products: Matrix) -> Matrix:
+        return products**2
+
+    @cached_property
+    def _familiar(self) -> set[str]:
+        return fixed_words(text for _, text in self.examples)
+
+    def _pattern(self, sentence: str) -> Features:
+        said = [it if it in self._familiar else "x" for it in plain_words(sentence)]
+        kept = [word for word, _ in groupby(said)]
+        # Whole words count too, since "joke" and "joking" have one stem.
+        whole = {f"={word}": len(kept) ** -0.5 for word in kept if word != "x"}
+        return {**wording_of(" ".join(kept) + "?" * ("?" in sentence)), **whole}
+
+
+def _read(file: str) -> Iterator[tuple[str, str]]:
+    label = _OTHER
+    for line in files(__package__).joinpath(file).read_text("utf-8").splitlines():
+        if line.startswith("["):
+            label = line.strip("[]")
+        elif line and not line.startswith("#"):
+            yield label, line
+
+
+def _matrix(rows: Sequence[Features]) -> tuple[dict[str, int], csr_array]:
+    columns = {name: i for i, name in enumerate(sorted({name for row in rows for name in row}))}
     values = [value for row in rows for value in row.values()]
-    columns = [column[name] for row in rows for name in row]
-    return names, csr_array((values, columns, np.cumsum([0, *map(len, rows)])))
+    places = [columns[name] for row in rows for name in row]
+    return columns, csr_array((values, places, np.cumsum([0, *map(len, rows)])))

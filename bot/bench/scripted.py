@@ -58,7 +58,8 @@ class WordEncoder:
 class LastWordChecker:
     """ "I live in Oslo" contradicts "I live in Bergen": the same but for the last word.
 
-    "I have …" and "I like …" may hold with any ending.
+    "I have …" and "I like …" may hold with any ending. A few words in answer to a question agree
+    with any fact, unless they open with "I" or "My".
     """
 
     name = "last-word"
@@ -66,7 +67,12 @@ class LastWordChecker:
     borne_out = 0.5
 
     def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
-        return [self._compare(premise, words_of(text)) for premise, text in pairs]
+        found = [self._compare(premise, words_of(text)) for premise, text in pairs]
+        agrees = Comparison(entailed=1.0, irrelevant=0.0)
+        return [
+            agrees if it == Comparison() and _is_short_answer(text) else it
+            for it, (_, text) in zip(found, pairs, strict=True)
+        ]
 
     def _compare(self, premise: Premise, text: str) -> Comparison:
         if isinstance(premise, Answer):
@@ -86,6 +92,11 @@ class LastWordChecker:
         if words(text) in map(words, sentences(premise)):
             return Comparison(restated=1.0)
         return Comparison()
+
+
+def _is_short_answer(text: Said) -> bool:
+    said = words(words_of(text))
+    return isinstance(text, Answer) and 0 < len(said) <= 3 and said[0] not in ("i", "my")
 
 
 class ScriptedGenerator:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import asyncpg
@@ -105,6 +105,7 @@ class Upkeep:
             for fact, persona in batch:
                 reason = await self._reason_to_retire(fact, persona)
                 async with self._database.transaction() as stores:
+                    await stores.personas.snapshot(persona)
                     await stores.facts.mark_checked(fact.id, persona.version)
                     if reason:
                         await stores.facts.retire([fact.id], reason)
@@ -132,7 +133,14 @@ class Upkeep:
         verdict = await asyncio.to_thread(
             self._filter.check_memory, str(fact), recall, kinds, speaker=speaker
         )
-        if verdict.conflicts:
-            refuted = await asyncio.to_thread(self._filter.retiring, str(fact), verdict)
-            return Retirement.CONTRADICTED if refuted and not of_user else None
-        return Retirement.DUPLICATE if verdict.restates else None
+        if not verdict.conflicts:
+            return Retirement.DUPLICATE if verdict.restates else None
+        if of_user:
+            return None
+        if fact.checked_version:  # What it has stood beside until now is no reason to retire it.
+            async with self._database.autocommit() as stores:
+                known = await stores.personas.canon_at(persona, fact.checked_version)
+            new = (it for it in verdict.conflicts if it.kind is Kind.CANON and str(it) not in known)
+            verdict = replace(verdict, conflicts=tuple(new))
+        refuted = await asyncio.to_thread(self._filter.retiring, str(fact), verdict)
+        return Retirement.CONTRADICTED if refuted else None

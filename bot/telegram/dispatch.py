@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from aiogram import Bot, Dispatcher
@@ -177,7 +178,8 @@ async def _join(stores: Stores, incoming: Incoming, sender: User | None) -> Part
     if sender and incoming.person_id is not None:
         await stores.people.meet(sender.id, sender.full_name, sender.username)
     chat = await stores.chats.in_telegram(incoming.telegram_chat_id)
-    return await Participant.join(stores, chat, incoming.person_id, incoming.topic_id)
+    participant = await Participant.join(stores, chat, incoming.person_id, incoming.topic_id)
+    return replace(participant, asked_in=incoming)
 
 
 def _responder(stores: Stores, incoming: Incoming, received: Received) -> Responder:

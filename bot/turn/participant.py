@@ -6,8 +6,10 @@ from datetime import datetime
 from agent.dialogue import Line
 from bot.research.ab_test import persona_for
 from memory.stores import Stores
+from memory.stores.vectors import Scope
 from memory.tables.chats import Chat, StoredConversation
 from memory.tables.personas import Persona
+from memory.tables.queues import Incoming
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Participant:
     persona: Persona
     speaker_id: int | None
     """None for an anonymous sender, of whom nothing is remembered."""
+    asked_in: Incoming | None = None
+    """The row of the inbox that is being handled. An erasure that it asks for lets it finish."""
 
     @classmethod
     async def join(
@@ -27,6 +31,10 @@ class Participant:
         persona = await persona_for(stores, chat, topic_id)
         conversation = await stores.chats.conversation(chat, persona, topic_id)
         return cls(chat, conversation, persona, speaker_id)
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.persona.id, self.conversation.id, self.speaker_id, self.persona.language)
 
     @property
     def in_group(self) -> bool:

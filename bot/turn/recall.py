@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -36,6 +37,13 @@ class StoredRecall:
             lambda v: v.nearest_facts(self._scope, self._encoder, query, stored, limit)
         )
         return [(fact_of(hit), hit.cosine) for hit in hits]
+
+    def past(self, query: Vector, limit: int) -> list[tuple[Fact, float]]:
+        found = []
+        for hit in self._ask(lambda v: v.nearest_past(self._scope, self._encoder, query, limit)):
+            ended_by = self._scope.restored.get(hit.id, hit.retired_by_turn_id)
+            found.append((replace(fact_of(hit), past=True, ended_by=ended_by), hit.cosine))
+        return found
 
     def opening(self, limit: int) -> list[Fact]:
         rows = self._ask(lambda v: v.first_canon(self._scope.persona_id, limit))

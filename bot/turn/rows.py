@@ -1,5 +1,6 @@
 """Converting between memory's rows and the agent's types."""
 
+from collections.abc import Collection
 from datetime import tzinfo
 
 from agent.character import Character, Length
@@ -24,14 +25,17 @@ def character_of(persona: Persona) -> Character:
     )
 
 
-def past_turn(turn: StoredTurn, zone: tzinfo) -> PastTurn:
+def past_turn(turn: StoredTurn, zone: tzinfo, reinstated: Collection[int] = ()) -> PastTurn:
+    """`reinstated` are turns that count as never taken back."""
     shown = turn.trace.in_character and not turn.forgotten
     at, medium = turn.sent_at.astimezone(zone), turn.trace.medium
-    return PastTurn(turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium))
+    retracted = turn.trace.retracted and turn.id not in reinstated
+    turn_id = None if retracted or turn.trace.retracts else turn.id
+    return PastTurn(turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium), turn_id)
 
 
 def fact_of(row: Hit | StoredFact) -> Fact:
-    return Fact(row.text, Kind(row.kind), row.key, row.id, row.said_at)
+    return Fact(row.text, Kind(row.kind), row.key, row.id, row.said_at, row.turn_id)
 
 
 def stored_fact(new: NewFact, encoder: str) -> StoredFact:

@@ -10,7 +10,7 @@ from time import perf_counter
 from agent.agent import Agent
 from agent.concerns import Classifier, Concern
 from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
-from agent.history import MAX_EXCHANGES, history
+from agent.history import MAX_EXCHANGES, history, referents
 from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
 from bot.settings import Settings
@@ -22,12 +22,12 @@ from bot.turn.participant import Participant, UserMessage
 from bot.turn.recall import StoredRecall, embed_stale
 from bot.turn.rows import character_of, past_turn
 from bot.turn.safeguards import Safeguards
-from bot.turn.storing import Loaded, store, stored_turn
+from bot.turn.storing import Loaded, erase, store, stored_turn
 from memory.database import Database
 from memory.stores import Stores
-from memory.stores.vectors import Scope
 from memory.tables.chats import Person, StoredConversation, StoredTurn, Withdrawal
 from memory.tables.queues import UnansweredMessage
+from memory.trace import Trace
 
 MODE_OPTION = "mode"
 
@@ -73,8 +73,8 @@ class TurnService:
             if last and failed.message_id is not None and failed.message_id == last.message_id:
                 return await self.edit(stores, participant, said)
             return await self._play(stores, participant, said)
-        if last is None:
-            return None
+        if last is None or last.trace.erased:  # Done again, it could delete something else.
+            return last
         async with self._database.transaction() as reading:
             quoted = await reading.turns.get(last.quoted_turn_id) if last.quoted_turn_id else None
         line = Line(quoted.reply, by_bot=True) if quoted else None
@@ -176,6 +176,9 @@ class TurnService:
         outcome, concern = await self._respond(loaded, said)
         stored = stored_turn(participant, said, loaded, outcome, concern)
         [pieces] = await asyncio.to_thread(pieces_of, [stored], loaded.agent.encoder)
+        stored.ms = round((perf_counter() - loaded.started) * 1000)
+        if outcome.retraction and outcome.retraction.erases:
+            await erase(stores, participant, outcome.retraction)
         if instead_of:
             reason = Withdrawal.RETRIED if avoid else Withdrawal.EDITED
             await stores.turns.withdraw(instead_of, reason)
@@ -202,7 +205,8 @@ class TurnService:
         past = past[:-1] if instead_of else past
         total = past[-1].position if past else 0
         greeting = "" if participant.in_group else persona.greeting
-        latest = [past_turn(each, zone) for each in past]
+        undone = instead_of.trace if instead_of and not instead_of.trace.erased else Trace()
+        latest = [past_turn(each, zone, undone.retracts) for each in past]
         quoted = said.quoted
         is_old = quoted and quoted not in history(latest, total, window, greeting)
         turn = Turn(
@@ -219,9 +223,11 @@ class TurnService:
             speaker=person.name if person and participant.in_group else "",
             out_of_view=window.before(total),
             quoted=quoted.text if quoted and is_old else "",
+            referents=referents(latest, quoted),
         )
         without = instead_of.id if instead_of else None
-        scope = Scope(persona.id, conversation.id, speaker_id, persona.language, without)
+        restored = {it.id: it.ended_by for it in undone.restored if it.id}
+        scope = replace(participant.scope, without_turn_id=without, restored=restored)
         last = past[-1] if past else None
         return Loaded(agent, turn, scope, total + 1, version, setup.arm, started, last)
 

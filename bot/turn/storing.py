@@ -1,12 +1,11 @@
 """Writing a turn with its trace, its passages and its facts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from time import perf_counter
 
 from agent.agent import Agent
 from agent.concerns import Concern
-from agent.dialogue import Outcome, Turn
+from agent.dialogue import Fact, Outcome, Retraction, Turn
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.rows import stored_fact
 from bot.turn.trace import trace_of
@@ -14,6 +13,7 @@ from memory.stores import Stores
 from memory.stores.passages import Piece
 from memory.stores.vectors import Scope
 from memory.tables.chats import StoredTurn
+from memory.tables.facts import Retirement
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def stored_turn(
     outcome: Outcome,
     concern: Concern | None,
 ) -> StoredTurn:
-    """Returns the row for a turn, with its trace."""
+    """Returns the row for a turn, with its trace. It isn't timed yet."""
     assert loaded.turn.now is not None
     return StoredTurn(
         conversation_id=participant.conversation.id,
@@ -55,7 +55,8 @@ def stored_turn(
         route=outcome.route.value,
         mode=outcome.mode.value,
         system=outcome.system.value,
-        ms=round((perf_counter() - loaded.started) * 1000),
+        ms=0,
+        forgotten=bool(outcome.retraction and outcome.retraction.erases),
         sent_at=loaded.turn.now,
         encoder=loaded.agent.encoder.name,
         trace=trace_of(
@@ -75,6 +76,23 @@ async def store(
     await stores.turns.record(stored)
     await stores.passages.add(stored, pieces)
     await stores.unanswered.drop(stored.conversation_id, stored.speaker_id)
+    if retraction := outcome.retraction:
+        await stores.facts.retire(_ids(retraction.facts), Retirement.TAKEN_BACK, stored.id)
+        await stores.facts.restore(_ids(retraction.restored))
+        await stores.turns.retract(stored.trace.retracts)
     for new in outcome.added:
-        replaced = [old.id for old in new.replaces if old.id is not None]
-        await stores.facts.learn(stored_fact(new, stored.encoder), stored, replaced)
+        await stores.facts.learn(stored_fact(new, stored.encoder), stored, _ids(new.replaces))
+
+
+async def erase(stores: Stores, participant: Participant, retraction: Retraction) -> None:
+    """Deletes what the speaker has asked to be forgotten."""
+    if (speaker_id := participant.speaker_id) is None:
+        return
+    for fact_id in _ids(retraction.facts):
+        await stores.people.erase_fact(speaker_id, fact_id, participant.asked_in)
+    place = speaker_id, participant.conversation.id
+    await stores.people.forget_talk(*place, retraction.turn_ids, retraction.subject)
+
+
+def _ids(facts: Iterable[Fact]) -> list[int]:
+    return [fact.id for fact in facts if fact.id is not None]

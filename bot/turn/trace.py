@@ -5,11 +5,11 @@ from datetime import tzinfo
 from textwrap import shorten
 from typing import Any
 
-from agent.dialogue import Fact, Kind, Outcome
+from agent.dialogue import Fact, Kind, Outcome, Retraction
 from bot.translation import gettext as _
 from bot.turn.media import Medium
 from memory.tables.chats import StoredTurn
-from memory.trace import AddedFact, KnownFact, RejectedDraft, Trace, UsedFact
+from memory.trace import AddedFact, KnownFact, RejectedDraft, RestoredFact, Trace, UsedFact
 
 _SHOWN = 280
 """Characters of a recalled message or reply."""
@@ -24,6 +24,8 @@ def trace_of(
     medium: str | None = None,
     quoted: bool = False,
 ) -> Trace:
+    retraction = outcome.retraction or Retraction()
+    undoable = Retraction() if retraction.erases else retraction
     return Trace(
         safeguard=safeguard,
         used=[UsedFact(**_fields(it.fact), score=it.score) for it in outcome.used],
@@ -36,6 +38,10 @@ def trace_of(
             )
             for new in outcome.added
         ],
+        taken_back=[KnownFact(**_fields(fact)) for fact in undoable.facts],
+        restored=[RestoredFact(**_fields(it), ended_by=it.ended_by) for it in retraction.restored],
+        retracts=sorted(undoable.turn_ids),
+        erased=retraction.erases and bool(retraction.facts or retraction.turn_ids),
         rejected=[
             RejectedDraft(text=it.text, against=it.against, score=it.score)
             for it in outcome.rejected
@@ -97,6 +103,8 @@ def explain(
         )
         said = {"date": earlier.sent_at.astimezone(zone).date(), "message": message, "reply": reply}
         lines.append(_("recalled ({date}): {message} → {reply}").format_map(said))
+    lines += [_("taken back: {text}").format_map(dict(it)) for it in trace.taken_back]
+    lines += [_("restored: {text}").format_map(dict(it)) for it in trace.restored]
     for fact in trace.added:
         lines.append(_("added ({kind}): {text}").format_map(dict(fact)))
         lines += [_("retired ({kind}): {text}").format_map(dict(old)) for old in fact.replaces]

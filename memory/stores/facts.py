@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, any_, literal
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, and_, any_, exists, literal
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select, update
 
@@ -14,6 +14,14 @@ from memory.tables.facts import FactKind, Retirement, StoredFact
 from memory.tables.personas import Persona
 
 ACTIVE = col(StoredFact.retired_at).is_(None)
+PAST = and_(
+    col(StoredFact.kind) == FactKind.USER,
+    col(StoredFact.retirement) == Retirement.REPLACED,
+    ~exists().where(
+        col(StoredTurn.id) == StoredFact.turn_id, col(StoredTurn.withdrawn).is_not(None)
+    ),
+)
+"""Tests for a user's fact that a newer one has ended, and whose turn still stands."""
 _EMBEDDING: Any = StoredFact.embedding
 WITHOUT_VECTOR = defer(_EMBEDDING)
 """An option for a query of facts, which leaves their largest column unread."""
@@ -31,11 +39,17 @@ class Facts(Store):
         await self._insert(fact)
 
     async def note(
-        self, conversation_id: int, speaker_id: int, text: str, at: datetime
+        self,
+        conversation_id: int,
+        speaker_id: int,
+        text: str,
+        at: datetime,
+        replaces: Collection[int] = (),
     ) -> StoredFact:
         """Stores a fact that a person has written about themselves. The next turn embeds it."""
         fact = StoredFact(kind=FactKind.USER, text=text, said_at=at)
         fact.conversation_id, fact.speaker_id = conversation_id, speaker_id
+        await self.retire(replaces, Retirement.REPLACED)
         return await self._insert(fact)
 
     async def of_conversation(
@@ -45,24 +59,38 @@ class Facts(Store):
         query = select(StoredFact).where(visible(conversation_id, speaker_id), ACTIVE)
         return (await self._session.exec(query.order_by(col(StoredFact.id)))).all()
 
-    async def retire(self, fact_ids: Collection[int], reason: Retirement) -> None:
-        await self._retire(_among(fact_ids), reason)
+    async def past(self, conversation_id: int, speaker_id: int | None) -> Sequence[StoredFact]:
+        """Returns what this speaker has told the persona, and later said to be over."""
+        query = select(StoredFact).where(visible(conversation_id, speaker_id), PAST)
+        return (await self._session.exec(query.order_by(col(StoredFact.id)))).all()
+
+    async def retire(
+        self, fact_ids: Collection[int], reason: Retirement, by_turn_id: int | None = None
+    ) -> None:
+        await self._retire(_among(fact_ids), reason, by_turn_id)
+
+    async def remove(self, fact: StoredFact) -> None:
+        """Retires a fact as never true, so that it isn't kept as the past either."""
+        await self._retire(col(StoredFact.id) == fact.id, Retirement.REMOVED, past_too=True)
+
+    async def restore(self, fact_ids: Collection[int]) -> None:
+        """Makes past facts hold again."""
+        await self._restore(_among(fact_ids) & PAST)
 
     async def take_back(self, turn: StoredTurn) -> None:
         """Retires the facts that a turn added, and restores those that it retired."""
         await self._retire(col(StoredFact.turn_id) == turn.id, Retirement.TAKEN_BACK)
-        await self._session.exec(
-            update(StoredFact)
-            .where(col(StoredFact.retired_by_turn_id) == turn.id)
-            .values(retired_at=None, retirement=None, retired_by_turn_id=None)
-        )
+        await self._restore(col(StoredFact.retired_by_turn_id) == turn.id)
+        for fact in () if turn.trace.erased else turn.trace.restored:
+            ender = select(StoredTurn.id).where(StoredTurn.id == fact.ended_by).scalar_subquery()
+            await self._retire(col(StoredFact.id) == fact.id, Retirement.REPLACED, ender)
 
     async def reset(self, conversation_id: int, speaker_id: int | None, *, shared: bool) -> None:
         """Retires a speaker's facts, and the improvised ones unless the chat is `shared`."""
         rows = visible(conversation_id, speaker_id)
         if shared:
             rows &= col(StoredFact.kind) == FactKind.USER
-        await self._retire(rows, Retirement.RESET)
+        await self._retire(rows, Retirement.RESET, past_too=True)
 
     async def unchecked(self, after_id: int, limit: int) -> Sequence[tuple[StoredFact, Persona]]:
         """Returns conversations' facts that are new, or were improvised under an earlier canon."""
@@ -83,12 +111,25 @@ class Facts(Store):
             update(StoredFact).where(col(StoredFact.id) == fact_id).values(checked_version=version)
         )
 
+    async def _restore(self, rows: ColumnElement[bool]) -> None:
+        await self._session.exec(
+            update(StoredFact)
+            .where(rows)
+            .values(retired_at=None, retirement=None, retired_by_turn_id=None)
+            .execution_options(synchronize_session=False)
+        )
+
     async def _retire(
-        self, rows: ColumnElement[bool], reason: Retirement, by_turn_id: int | None = None
+        self,
+        rows: ColumnElement[bool],
+        reason: Retirement,
+        by_turn_id: int | ColumnElement[int] | None = None,
+        *,
+        past_too: bool = False,
     ) -> None:
         await self._session.exec(
             update(StoredFact)
-            .where(rows, ACTIVE)
+            .where(rows, ACTIVE | PAST if past_too else ACTIVE)
             .values(retired_at=func.now(), retirement=reason, retired_by_turn_id=by_turn_id)
             .execution_options(synchronize_session=False)
         )

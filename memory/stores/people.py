@@ -1,13 +1,14 @@
 """The people who talk to the bot, and what is held on each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import union
 from sqlmodel import col, func, select, update
 
 from memory.stores.erasure import Erasure
-from memory.stores.facts import WITHOUT_VECTOR
+from memory.stores.erasure.recall import RecalledCopies
+from memory.stores.facts import WITHOUT_VECTOR, Facts
 from memory.stores.sources import Sources, line_of
 from memory.stores.store import Store
 from memory.tables.chats import Chat, Person, StoredConversation, StoredTurn
@@ -87,3 +88,19 @@ class People(Store):
         if fact := (await self._session.exec(query)).first():
             await Erasure(self._session).fact(fact, asked_in)
         return fact is not None
+
+    async def disown_fact(self, fact: StoredFact) -> None:
+        """Retires a fact that its owner says is wrong, and hides the turns that told it."""
+        await Facts(self._session).remove(fact)
+        await RecalledCopies(self._session).forget(fact)
+
+    async def forget_talk(
+        self,
+        person_id: int,
+        conversation_id: int,
+        turn_ids: Collection[int],
+        subject: Collection[str],
+    ) -> None:
+        """Keeps out of all prompts these turns, and the others in which they spoke of a subject."""
+        await RecalledCopies(self._session).hide(turn_ids)
+        await RecalledCopies(self._session).forget_subject(conversation_id, person_id, subject)

@@ -223,6 +223,11 @@ class Personas(Store):
             )
         return persona.version
 
+    async def canon_at(self, persona: Persona, version: int) -> list[str]:
+        """Returns the lines of canon in a version that was kept, or else none."""
+        kept = await self._session.get(Snapshot, (persona.id, version))
+        return Sheet.from_json(kept.sheet).canon if kept else []
+
     async def revise(self, persona: Persona) -> None:
         """Locks the persona for a change, and gives it a new version."""
         await self._lock(persona)

@@ -1,5 +1,7 @@
 """The record of what was said."""
 
+from collections.abc import Collection
+
 from sqlalchemy import BigInteger, bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, literal, select, update
@@ -61,6 +63,15 @@ class Turns(Store):
         )
         await Facts(self._session).take_back(turn)
         await Passages(self._session).drop([turn.id])
+        await self.retract(turn.trace.retracts, retracted=False)
+
+    async def retract(self, turn_ids: Collection[int], *, retracted: bool = True) -> None:
+        """Keeps turns from being recalled, or lets them be again. They stay in the history."""
+        for turn_id in turn_ids:
+            if turn := await self.get(turn_id):
+                turn.trace = turn.trace.model_copy(update={"retracted": retracted})
+                turn.encoder = ""  # The scheduled job indexes it, if it may be recalled.
+                await Passages(self._session).drop([turn_id])
 
     async def reset(self, conversation_id: int, speaker_id: int, *, shared: bool) -> None:
         await self._session.exec(

@@ -1,7 +1,7 @@
 """Search by meaning. Every search names its encoder, and sees no other's vectors."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from pgvector.sqlalchemy import VECTOR
-from sqlalchemy import BigInteger, ColumnElement, Text, and_, bindparam, cast, true, union_all
+from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, bindparam, cast, true, union_all
 from sqlalchemy import select as select_columns
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
-from memory.stores.facts import ACTIVE, visible
+from memory.stores.facts import ACTIVE, PAST, visible
 from memory.stores.sources import PROMOTED
-from memory.stores.store import Store
+from memory.stores.store import Store, ids
 from memory.tables.facts import BankLine, Embedded, FactKind, StoredFact
 
 Vector = NDArray[np.float32]
@@ -35,19 +35,30 @@ class Scope:
     """Sees memory as it would be with this turn taken back."""
     before_fact_id: int | None = None
     """Of the conversation's facts, sees only those older than this one."""
+    restored: Mapping[int, int | None] = field(default_factory=dict)
+    """The facts that `without_turn_id` restored, each with the turn that had ended it."""
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return vars(self) | {"restored": list(self.restored)}
 
 
 _ENCODER = bindparam("encoder", type_=Text)
 _WITHOUT = bindparam("without_turn_id", type_=BigInteger)
 _BEFORE = bindparam("before_fact_id", type_=BigInteger)
 _CANON = (col(StoredFact.persona_id) == bindparam("persona_id")) & ACTIVE
+_VISIBLE = visible(bindparam("conversation_id"), bindparam("speaker_id"))
+_RESTORED = col(StoredFact.id) == any_(ids("restored"))
 _LEARNT = and_(
-    visible(bindparam("conversation_id"), bindparam("speaker_id")),
-    (ACTIVE & func.coalesce(col(StoredFact.turn_id) != _WITHOUT, true()))
+    _VISIBLE,
+    (ACTIVE & ~_RESTORED & func.coalesce(col(StoredFact.turn_id) != _WITHOUT, true()))
     | (col(StoredFact.retired_by_turn_id) == _WITHOUT),
     func.coalesce(col(StoredFact.id) < _BEFORE, true()),
 )
-"""Its parameters are the fields of a `Scope`. A null one rules nothing out."""
+"""Its parameters are those of a `Scope`. A null one rules nothing out."""
+_ENDED = _VISIBLE & (
+    _RESTORED | (PAST & func.coalesce(col(StoredFact.retired_by_turn_id) != _WITHOUT, true()))
+)
 _EMBEDDING: Any = StoredFact.embedding
 _FIRST_CANON = (
     select(StoredFact)
@@ -64,16 +75,32 @@ class Hit(NamedTuple):
     key: str | None
     text: str
     said_at: datetime
+    turn_id: int | None
+    retired_by_turn_id: int | None
     cosine: float
+
+
+_HIT = [getattr(StoredFact, name) for name in Hit._fields[:-1]]
 
 
 class Vectors(Store):
     async def nearest_facts(
         self, scope: Scope, encoder: str, query: Vector, kinds: Collection[FactKind], limit: int
     ) -> list[Hit]:
-        wanted = vars(scope) | {"encoder": encoder, "query": query, "limit": limit}
-        connection = await self._session.connection()
-        rows = await connection.execute(_nearest_facts(len(query), frozenset(kinds)), wanted)
+        search = _nearest_facts(len(query), frozenset(kinds))
+        return await self._hits(search, scope, encoder, query, limit)
+
+    async def nearest_past(
+        self, scope: Scope, encoder: str, query: Vector, limit: int
+    ) -> list[Hit]:
+        """Searches the speaker's facts that newer ones have ended."""
+        return await self._hits(_nearest_past(len(query)), scope, encoder, query, limit)
+
+    async def _hits(
+        self, search: Any, scope: Scope, encoder: str, query: Vector, limit: int
+    ) -> list[Hit]:
+        wanted = scope.parameters | {"encoder": encoder, "query": query, "limit": limit}
+        rows = await (await self._session.connection()).execute(search, wanted)
         hits = [Hit._make([*fact, -distance]) for *fact, distance in rows]
         return sorted(hits, key=lambda hit: (-hit.cosine, hit.id))[:limit]
 
@@ -97,9 +124,9 @@ class Vectors(Store):
         """Returns rows without a vector from this encoder: the facts in `scope`, or else any."""
         wanted = {"encoder": encoder, "limit": limit}
         if scope:
-            return list(await self._session.exec(_STALE_IN_SCOPE, params=vars(scope) | wanted))
+            return list(await self._session.exec(_STALE_IN_SCOPE, params=scope.parameters | wanted))
         return [*await self._session.exec(_stale(BankLine), params=wanted)] or [
-            *await self._session.exec(_stale(StoredFact).where(ACTIVE), params=wanted)
+            *await self._session.exec(_stale(StoredFact).where(ACTIVE | PAST), params=wanted)
         ]
 
     async def stale_lines(self, encoder: str) -> int:
@@ -123,8 +150,12 @@ def _nearest_facts(dimensions: int, kinds: frozenset[FactKind]) -> Any:
     """Builds the search for facts. Canon is searched apart, as its index holds nothing else."""
     parts = [_LEARNT & col(StoredFact.kind).in_(sorted(kinds - {FactKind.CANON}))]
     parts += [_CANON] if FactKind.CANON in kinds else []
-    fact = (StoredFact.id, StoredFact.kind, StoredFact.key, StoredFact.text, StoredFact.said_at)
-    return union_all(*(_nearest(StoredFact, dimensions, *fact).where(rows) for rows in parts))
+    return union_all(*(_nearest(StoredFact, dimensions, *_HIT).where(rows) for rows in parts))
+
+
+@cache
+def _nearest_past(dimensions: int) -> Any:
+    return _nearest(StoredFact, dimensions, *_HIT).where(_ENDED)
 
 
 @cache
@@ -152,4 +183,4 @@ def _stale(table: type[Embedded]) -> SelectOfScalar[Embedded]:
     return select(table).where(_other_than(table)).limit(bindparam("limit"))
 
 
-_STALE_IN_SCOPE = _stale(StoredFact).where(_CANON | _LEARNT)
+_STALE_IN_SCOPE = _stale(StoredFact).where(_CANON | _LEARNT | _ENDED)

@@ -170,7 +170,7 @@ class StoredTurn(SQLModel, table=True):
     def recallable(self) -> bool:
         """Whether it may come back as an episode. As with facts, forwarded words don't."""
         hidden = self.withdrawn or self.forgotten or self.forwarded or self.speaker_id is None
-        return self.trace.in_character and not hidden
+        return self.trace.in_character and not (hidden or self.trace.retracted)
 
 
 def trace_field(name: str) -> ColumnElement[Any]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.dialogue import Fact, Kind, Mode
-from agent.extraction import supported
 from agent.generation.completion import Completer, Completion
 from agent.generation.markers.sequence import Sequences
 from agent.models.trained import Trained
@@ -35,12 +34,10 @@ class MarkerGenerator:
         unquoted = [word for word in self._barred if not any(word in text for text in sources)]
         barred = tuple(token for word in unquoted for token in self._barred[word])
         request = Completion(context, self._stop, self.profile.reply_tokens, sampling, barred)
-        drafts = (
+        return [
             self._read(self._with_reply(history, opening + ids, request))
             for ids in self.completer.complete(request)
-        )
-        message = prompt.lines[-1].text
-        return [replace(d, claims=tuple(supported(d.claims, d.reply, message))) for d in drafts]
+        ]
 
     def claims(self, prompt: Prompt) -> list[str]:
         return self._claims(*prompt.exchange)

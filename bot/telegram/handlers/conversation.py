@@ -123,10 +123,15 @@ async def undo(
     participant: Participant,
     turns: TurnService,
 ) -> None:
-    if await turns.undo(stores, participant):
-        await answer(_("I've taken back your last message and my reply, and what came of them."))
-    else:
+    last = await turns.last(participant)
+    if not await turns.undo(stores, participant):
         await answer(_("There's nothing to take back."))
+    elif last and last.trace.erased:
+        await answer(
+            _("I've taken back your last message and my reply. What was deleted stays deleted.")
+        )
+    else:
+        await answer(_("I've taken back your last message and my reply, and what came of them."))
 
 
 async def reset(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from itertools import groupby
 
 from aiogram import Router
 from aiogram.filters import CommandObject
@@ -12,15 +13,16 @@ from aiogram.types import CallbackQuery, InlineKeyboardMarkup, Message
 from aiogram.utils.keyboard import InlineKeyboardBuilder
 from pydantic import Field
 
-from agent.dates import anchored
 from bot.telegram.handlers.privacy import sender
 from bot.telegram.outbound.responder import Responder
 from bot.telegram.ui.commands import command
 from bot.translation import gettext as _
+from bot.turn.notes import note
 from bot.turn.participant import Participant
 from bot.turn.service import TurnService
+from memory.database import Database
 from memory.stores import Stores
-from memory.tables.facts import FactKind, Retirement, StoredFact
+from memory.tables.facts import FactKind, StoredFact
 from memory.tables.queues import Incoming
 
 _DELETE = re.compile(r"(?:delete|forget|удалить)\s+#?([0-9]{1,18})\.?", re.IGNORECASE)
@@ -53,12 +55,14 @@ async def memory(
     participant: Participant,
     incoming: Incoming,
     turns: TurnService,
+    database: Database,
 ) -> None:
     typed, zone = (command.args or "").strip(), await turns.zone(stores, participant)
     if not typed:
         await _show(await _own_facts(stores, participant), zone, answer)
     elif written := _WRITE.fullmatch(typed):
-        await answer(await _write(stores, participant, written, message.date.astimezone(zone)))
+        now = message.date.astimezone(zone)
+        await answer(await _write(database, turns, stores, participant, written, now))
     elif not (wanted := _DELETE.fullmatch(typed)):
         await answer(_usage())
     elif await stores.people.erase_fact(person_id, int(wanted[1]), incoming):
@@ -94,11 +98,15 @@ async def press_delete(
 
 
 async def _write(
-    stores: Stores, participant: Participant, written: re.Match[str], now: datetime
+    database: Database,
+    turns: TurnService,
+    stores: Stores,
+    participant: Participant,
+    written: re.Match[str],
+    now: datetime,
 ) -> str:
     """Adds a fact about the speaker, or corrects one, and returns what to answer."""
-    assert participant.speaker_id is not None
-    text = " ".join(written["text"].split())
+    text, wrong = " ".join(written["text"].split()), None
     if len(text) > _LONGEST_FACT:
         return _("A fact can have up to {limit} characters.").format(limit=_LONGEST_FACT)
     if written["id"]:
@@ -108,9 +116,7 @@ async def _write(
             return _("You have no fact with that number. /memory lists them.")
         if wrong.kind is not FactKind.USER:
             return _("That one is about me. You can delete it, but not reword it.")
-        await stores.facts.retire([wrong.id], Retirement.REMOVED)
-    place = participant.conversation.id, participant.speaker_id
-    fact = await stores.facts.note(*place, anchored(text, now), now)
+    fact = await note(database, turns.agent, stores, participant, text, now, wrong)
     return "\n".join([_("I will remember this:"), _line(fact, now.tzinfo)])
 
 
@@ -132,9 +138,16 @@ def _line(fact: StoredFact, zone: tzinfo | None) -> str:
     return f"{fact.id}. {' '.join(fact.text.split())} ({fact.said_at.astimezone(zone).date()})"
 
 
+def _heading(fact: StoredFact) -> str:
+    if fact.kind is not FactKind.USER:
+        return _("What I've told you about myself:")
+    return _("No longer true:") if fact.retired_at else _("What you've told me about yourself:")
+
+
 async def _own_facts(stores: Stores, participant: Participant) -> list[StoredFact]:
     """Returns the speaker's facts. What was made up in answer to others is theirs to see."""
-    facts = await stores.facts.of_conversation(participant.conversation.id, participant.speaker_id)
+    place = participant.conversation.id, participant.speaker_id
+    facts = [*await stores.facts.of_conversation(*place), *await stores.facts.past(*place)]
     own = [fact for fact in facts if fact.speaker_id == participant.speaker_id]
     return sorted(own, key=lambda fact: fact.kind is not FactKind.USER)
 
@@ -144,16 +157,11 @@ async def _show(facts: Sequence[StoredFact], zone: tzinfo, answer: Responder) ->
     if not facts:
         nothing = _("I don't know anything about you here yet, and have made nothing up.")
         await answer(f"{nothing}\n\n{_usage()}")
-    headings = {
-        FactKind.USER: _("What you've told me about yourself:"),
-        FactKind.IMPROVISED: _("What I've told you about myself:"),
-    }
     for start in range(0, len(facts), _FACTS_IN_A_MESSAGE):
         page = facts[start : start + _FACTS_IN_A_MESSAGE]
         parts = [
-            "\n".join([heading, *lines])
-            for kind, heading in headings.items()
-            if (lines := [_line(fact, zone) for fact in page if fact.kind is kind])
+            "\n".join([heading, *(_line(fact, zone) for fact in run)])
+            for heading, run in groupby(page, _heading)
         ]
         if page[-1] is facts[-1]:
             parts.append(_usage())

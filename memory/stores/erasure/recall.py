@@ -1,5 +1,7 @@
 """Keeping a deleted fact from coming back through the turns that told it."""
 
+from collections.abc import Collection
+
 from sqlalchemy import any_
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlmodel import cast, col, func, literal_column, select, update
@@ -28,31 +30,50 @@ class RecalledCopies(Store):
         if source:  # A date that was written into the fact is in no message.
             main = main & vocabulary.stems(_said(source)) or main
         main = main - await vocabulary.small_talk() or main
-        turns = await self._with_any(main, fact)
+        speaker_id = fact.speaker_id if fact.kind is FactKind.USER else None
+        turns = await self._with_any(main, fact.conversation_id, speaker_id)
         await vocabulary.learn(map(_said, turns))
         hidden = {source.id: source} if source else {}
         for turn in turns:
             shared = main & vocabulary.stems(_said(turn))
             if 2 * len(shared) > len(main) or (shared and _was_shown(turn, fact, hidden)):
                 hidden[turn.id] = turn
+        await self.hide(hidden)
+
+    async def forget_subject(
+        self, conversation_id: int, speaker_id: int, subject: Collection[str]
+    ) -> None:
+        """Hides the speaker's turns whose message has over half of these words."""
+        vocabulary = Vocabulary(self._session)
+        await vocabulary.learn(subject)
+        main = vocabulary.stems(*subject)
+        turns = await self._with_any(main, conversation_id, speaker_id)
+        await vocabulary.learn(turn.message for turn in turns)
+        await self.hide(
+            [it.id for it in turns if 2 * len(main & vocabulary.stems(it.message)) > len(main)]
+        )
+
+    async def hide(self, turn_ids: Collection[int]) -> None:
         await self._session.exec(
             update(StoredTurn)
             .where(col(StoredTurn.id) == any_(ids("turns")))
             .values(forgotten=True),
-            params={"turns": list(hidden)},
+            params={"turns": list(turn_ids)},
             execution_options={"synchronize_session": "fetch"},
         )
-        await Passages(self._session).drop(hidden)
+        await Passages(self._session).drop(turn_ids)
 
-    async def _with_any(self, stems: set[str], fact: StoredFact) -> list[StoredTurn]:
-        """Returns, in order, the turns that could see the fact and have one of these stems."""
+    async def _with_any(
+        self, stems: set[str], conversation_id: int | None, speaker_id: int | None
+    ) -> list[StoredTurn]:
+        """Returns, in order, the turns that have one of these stems: a speaker's, or anyone's."""
         if not stems:
             return []
         said = func.concat_ws(" ", StoredTurn.message, StoredTurn.reply)
         any_stem = cast(" | ".join(f"'{stem}'" for stem in stems), TSQUERY)
-        query = select(StoredTurn).filter_by(conversation_id=fact.conversation_id)
-        if fact.kind is FactKind.USER:
-            query = query.filter_by(speaker_id=fact.speaker_id)
+        query = select(StoredTurn).filter_by(conversation_id=conversation_id)
+        if speaker_id is not None:
+            query = query.filter_by(speaker_id=speaker_id)
         query = query.where(func.to_tsvector(literal_column("'russian'"), said).op("@@")(any_stem))
         return list(await self._session.exec(query.order_by(col(StoredTurn.id))))
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from agent.protocols import Draft
+from agent.protocols import Comparison, Draft
 from bot.bench.scripted import scripted_agent
 from bot.jobs.schedule import Schedule
 from bot.jobs.upkeep import Report, Upkeep
@@ -67,3 +67,19 @@ async def test_the_schedule_runs_again_at_its_interval():
     async with asyncio.timeout(10):
         assert [await runs.get() for _ in range(3)] == [None] * 3
     schedule.stop()
+
+
+async def test_an_unrelated_edit_gives_a_false_alarm_no_new_chance(stage, database, monkeypatch):
+    participant = await stage.participant(1)
+    await stage.say(participant, "Flat?", Draft("Upstairs.", written="I live in a loft."))
+    await upkeep(stage).run_now()
+    alarm = Comparison(contradicted=1.0, irrelevant=0.0)
+    monkeypatch.setattr(
+        stage.agent.filter.checker,
+        "compare",
+        lambda pairs: [alarm if "Leeds" in premise else Comparison() for premise, _ in pairs],
+    )
+    async with database.transaction() as stores:
+        await stores.personas.add_canon(participant.persona, ["I like figs."])
+    await upkeep(stage).run_now()
+    assert await stage.known(participant) == ["I live in a loft."]

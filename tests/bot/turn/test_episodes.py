@@ -40,8 +40,11 @@ async def chatter(stage, who, **said):
 
 
 async def recalled(stage, who, text=ASKED, reply="Let me think.", **said):
+    before = len(stage.prompts)
     await stage.say(who, text, reply, **said)
-    return [episode.message for episode in stage.prompts[-1].episodes]
+    return [
+        episode.message for prompt in stage.prompts[before:][-1:] for episode in prompt.episodes
+    ]
 
 
 async def upkeep(stage):

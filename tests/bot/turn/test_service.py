@@ -122,8 +122,8 @@ async def test_group_members_share_the_story_but_not_their_facts_or_history(stag
 async def test_nothing_is_remembered_of_an_anonymous_sender(stage):
     nobody = await stage.participant(None, GROUP)
     await stage.say(nobody, "I live in Bergen.", "Nice.")
-    await stage.say(nobody, "Where do I live?")
-    assert stage.heard == ["Where do I live?"]
+    await stage.say(nobody, "Is it wet there?")
+    assert stage.heard == ["Is it wet there?"]
     assert await stage.known(nobody) == []
 
 

@@ -122,9 +122,3 @@ def test_the_stock_opening_is_barred_unless_a_fact_needs_the_word(sequences, fac
     for request in engine.requests:
         assert [engine.tokenizer.decode([id_]) for id_ in request.barred] == barred
     assert draft.reply == "Oh no."
-
-
-def test_a_note_of_what_was_never_said_is_dropped(sequences):
-    engine = Engine(sequences, "[model] Yes, Leeds.[note] I am in Leeds.[note] I own goats.[end]")
-    [draft] = MarkerGenerator(TRAINED, engine).draft(Prompt(HELLO), Sampling())
-    assert draft.claims == ("I am in Leeds.",)

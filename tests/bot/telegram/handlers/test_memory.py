@@ -68,3 +68,26 @@ async def test_why_shows_the_episodes_with_their_dates(start):
     for text in ("The examiner was Zorblax", "a", "b", "c", "d", "what was the examiner called?"):
         await bot.ask(ADMIN, text, date=THEN)
     assert "recalled (2027-01-06): The examiner was Zorblax → " in await bot.ask(ADMIN, "/why")
+
+
+async def test_an_added_fact_ends_the_one_before_as_it_would_in_a_turn(bot, sql):
+    await bot.ask(ANN, "I live in Hull.")
+    await bot.ask(ANN, "/memory add I live in York.")
+    assert await sql(FACTS) == ["I live in York."]
+    assert "Hull" in (await bot.ask(ANN, "/memory")).partition("No longer true:")[2]
+
+
+async def test_a_corrected_fact_does_not_come_back_through_its_message(bot, sql):
+    await bot.ask(ANN, "I live in Hull.")
+    [number] = await sql("SELECT id FROM fact WHERE kind = 'user'")
+    await bot.ask(ANN, f"/memory edit {number} I live in York.")
+    await bot.ask(ANN, "Where did I live?")
+    assert "Hull" not in repr(bot.prompts[-1])
+    assert await sql("SELECT text FROM passage WHERE text LIKE '%Hull%'") == []
+
+
+async def test_a_request_to_forget_is_answered_once_and_undo_says_that_it_stands(bot, sql):
+    await bot.ask(ANN, "I have asthma.")
+    assert "forgotten" in await bot.ask(ANN, "Please forget that I have asthma")
+    assert "stays deleted" in await bot.ask(ANN, "/undo")
+    assert await sql("SELECT text FROM fact WHERE kind = 'user'") == []

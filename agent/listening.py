@@ -1,0 +1,80 @@
+"""What a message changes in memory: what it takes back, and what it newly tells of the user."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from agent.consistency.filter import Filter
+from agent.dates import anchored
+from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
+from agent.extraction import Extractor
+from agent.news import News, user_news
+from agent.protocols import Encoder, Lookup, Matches, Prompt, Recall
+from agent.retraction import Request, Retractor
+
+
+@dataclass(frozen=True)
+class Heard:
+    recall: Recall
+    """Memory without what the message has ended or taken back, and with what it has restored."""
+    news: Sequence[News] = ()
+    request: Request | None = None
+    retraction: Retraction | None = None
+
+
+class Listener:
+    def __init__(self, extractor: Extractor, encoder: Encoder, filter_: Filter) -> None:
+        self._extractor = extractor
+        self._encoder = encoder
+        self._filter = filter_
+        self._retractor = Retractor(encoder, filter_)
+
+    def listen(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> Heard:
+        if turn.forwarded or turn.cue:
+            return Heard(recall)
+        request = Request.read(turn.message, turn.character.name)
+        if retraction := self._retractor.retraction(request, turn, recall):
+            restored = [replace(fact, past=False) for fact in retraction.restored]
+            recall = _Amended(
+                recall, self._encoder, retraction.facts, restored, retraction.turn_ids
+            )
+        claims = self._extractor.facts(Prompt.of(replace(turn, message=request.rest), opening))
+        dated = [anchored(claim, turn.now) for claim in claims]
+        news = user_news(dated, recall, self._filter, self._encoder)
+        if ended := [old for each in news for old in each.replaces]:
+            recall = _Amended(recall, self._encoder, ended)
+        return Heard(recall, news, request, retraction)
+
+
+@dataclass(frozen=True)
+class _Amended:
+    """A `Recall` with changes that aren't stored yet."""
+
+    stored: Recall
+    encoder: Encoder
+    hidden: Collection[Fact]
+    restored: Sequence[Fact] = ()
+    hidden_turns: Collection[int] = ()
+
+    def facts(self, query: Vector, kinds: Collection[Kind], limit: int) -> list[tuple[Fact, float]]:
+        hits = self.stored.facts(query, kinds, limit + len(self.hidden))
+        if self.restored and Kind.USER in kinds:
+            cosines = self.encoder.candidates([fact.text for fact in self.restored]) @ query
+            hits += zip(self.restored, cosines.tolist(), strict=True)
+        return sorted((it for it in hits if it[0] not in self.hidden), key=lambda it: -it[1])[
+            :limit
+        ]
+
+    def past(self, query: Vector, limit: int) -> list[tuple[Fact, float]]:
+        gone = {*self.hidden, *self.restored}
+        return [hit for hit in self.stored.past(query, limit) if hit[0] not in gone]
+
+    def opening(self, limit: int) -> list[Fact]:
+        return self.stored.opening(limit)
+
+    def replies(self, query: Vector, limit: int) -> list[tuple[str, float]]:
+        return self.stored.replies(query, limit)
+
+    def episodes(self, lookup: Lookup) -> Matches:
+        found = self.stored.episodes(lookup)
+        shown = [it for it in found.matches if it.passage.turn_id not in self.hidden_turns]
+        return replace(found, matches=shown)

@@ -1,0 +1,144 @@
+"""Coming by a turn's reply: a ready-made line or a draft, and the facts that it tells."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from agent import drafts
+from agent.consistency.filter import Filter
+from agent.dates import anchored, as_of
+from agent.dialogue import OWN, Fact, Mode, Route, ScoredFact, Turn
+from agent.drafts import Candidate, Checked, DraftChecker
+from agent.extraction import Extractor
+from agent.profile import Profile
+from agent.protocols import Draft, Generator, Prompt, Sampling
+from agent.retrieval.questions import Question, search_words
+from agent.retrieval.retriever import Retrieved, Retriever
+from agent.stock_lines import dont_remember
+from agent.systems import PIPELINES, BankUse, Grounding
+from agent.text import stem
+
+BEAMS = 4
+
+
+def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
+    """Returns what the generator is given for its first draft."""
+    pipeline = PIPELINES[turn.system]
+    # A fact that is made up about the persona is no answer to a question about the user.
+    may_invent = pipeline.grounding is Grounding.KNOWLEDGE and not found.unremembered
+    return replace(
+        Prompt.of(turn, found.opening),
+        facts=tuple(as_of(scored.fact, turn.now) for scored in found.facts),
+        mode=turn.mode if may_invent else Mode.MODEL,
+        language=found.language,
+        template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
+        episodes=tuple(found.episodes),
+        unremembered=found.unremembered,
+    )
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Proposes replies to one turn."""
+
+    generator: Generator
+    retriever: Retriever
+    turn: Turn
+    found: Retrieved
+
+    def ready_made(self, reply_threshold: float) -> Iterator[Candidate]:
+        """Yields the replies that need no generator, best first."""
+        turn, found, profile = self.turn, self.found, self.generator.profile
+        if found.unremembered and not profile.admits_ignorance and self._has_no_clue():
+            yield Candidate(Draft(dont_remember(turn, found.language)), Route.FALLBACK)
+        close = (found.bank_score or 0) >= reply_threshold
+        if not profile.writes(found.language):
+            # All that can be said in this language is a fact's own words, or a line of the bank.
+            for own in [f for f in found.facts if f.fact.kind in OWN and not f.fact.key][:1]:
+                yield Candidate(Draft(own.fact.text), Route.RETRIEVED, [own])
+        elif not (close and PIPELINES[turn.system].bank is BankUse.REPLY):
+            return
+        if found.bank_line:
+            yield Candidate(Draft(found.bank_line), Route.RETRIEVED)
+
+    def generated(self, earlier: Sequence[Checked], attempt: int) -> list[Candidate]:
+        """Writes drafts. After a contradiction, it answers from the facts that were broken."""
+        turn, found, profile = self.turn, self.found, self.generator.profile
+        pipeline = PIPELINES[turn.system]
+        broken = [fact for each in earlier for fact in each.broken]
+        if attempt and broken and pipeline.grounding is Grounding.KNOWLEDGE:
+            turn = replace(turn, mode=Mode.MODEL)
+            found = replace(found, facts=_with_first(broken, found.facts))
+        prompt, seed = prompt_for(turn, found), turn.seed + attempt
+        if pipeline.reranks and not attempt:
+            beams = self.generator.draft(prompt, Sampling(BEAMS, seed=seed, beams=True))
+            written = self.retriever.ranked(beams, turn, prompt.facts)
+        else:
+            again = attempt or turn.avoid
+            temperature = profile.retry_temperature if again else profile.temperature
+            written = self.generator.draft(prompt, Sampling(attempt + 1, temperature, seed))
+        return [Candidate(draft, Route.GENERATED, found.facts, prompt) for draft in written]
+
+    def _has_no_clue(self) -> bool:
+        """Whether neither a doubtful fact nor the history touches on what is asked."""
+        asked = set(map(stem, Question.read(self.turn.message, self.turn.now).words))
+        said = {stem(word) for line in self.turn.history for word in search_words(line.text)}
+        return not (self.found.facts or asked & said)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """Checks one turn's candidates, and draws the facts from one that may be sent."""
+
+    checker: DraftChecker
+    extractor: Extractor
+    filter: Filter
+    profile: Profile
+    turn: Turn
+
+    def check(
+        self, candidates: Iterable[Candidate], earlier: Sequence[Checked] = ()
+    ) -> list[Checked]:
+        """Returns `earlier` and the verdicts on `candidates`, up to the first that can be sent."""
+        checked = list(earlier)
+        for candidate in candidates:
+            draft = candidate.draft
+            repeats = drafts.is_repeat(draft.reply, self.turn)
+            seen = any(each.candidate.draft == draft for each in checked)
+            if not draft.reply or seen or (repeats and drafts.best(checked)):
+                continue
+            result = self.checker.check(candidate, self._dated(filter(None, [draft.written])))
+            if not result.rejection and candidate.route is not Route.FALLBACK:
+                result = self._with_facts(result)
+            checked.append(replace(result, repeats=repeats))
+            if drafts.is_settled(checked):
+                break
+        return checked
+
+    def _with_facts(self, checked: Checked) -> Checked:
+        """Keeps the made-up fact if the reply tells it, and adds what else the reply claims."""
+        candidate, question = checked.candidate, self.turn.message
+        reply, written = candidate.draft.reply, candidate.draft.written
+        if written and checked.new and not self.extractor.is_told(written, reply, question):
+            checked, written = replace(checked, new=(), known=False), None
+        claims = self.extractor.borne_out(reply, question, candidate.draft.claims)
+        if self._may_claim_more(checked, noted=bool(written or claims)):
+            prompt = candidate.prompt or Prompt.of(self.turn, ())
+            claims += self.extractor.facts(prompt.followed_by(reply, written))
+        return self.checker.with_claims(checked, self._dated(claims))
+
+    def _may_claim_more(self, checked: Checked, *, noted: bool) -> bool:
+        """Whether a reply may say something of the persona that didn't come with its draft."""
+        if checked.candidate.route is Route.GENERATED and not self.profile.omits_claims:
+            return not self.profile.notes_claims
+        # A bank line comes with no claims, and the small generator now and then leaves one out.
+        reply = checked.candidate.draft.reply
+        return not (noted or checked.known) and bool(self.filter.disclosures(reply))
+
+    def _dated(self, claims: Iterable[str]) -> list[str]:
+        return [anchored(claim, self.turn.now) for claim in claims]
+
+
+def _with_first(broken: Sequence[Fact], facts: Sequence[ScoredFact]) -> list[ScoredFact]:
+    scores = {scored.fact: scored.score for scored in facts}
+    first = [ScoredFact(fact, scores.get(fact, 0.0)) for fact in dict.fromkeys(broken)]
+    return first + [scored for scored in facts if scored.fact not in broken]

@@ -1,0 +1,185 @@
+"""Taking back what was said ("just kidding"), and forgetting it on request."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from agent.consistency.filter import Filter
+from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
+from agent.protocols import Encoder, Lookup, Recall, Search
+from agent.retrieval.queries import score
+from agent.retrieval.questions import Question, search_words
+from agent.text import clauses, names, sentences, stem
+from agent.wording import PatternModel, fixed_words, plain_words
+
+_MODEL = PatternModel("retractions.txt", others=["subjects.txt"])
+_SURE = 0.2
+"""The score from which a sentence may delete something. Taking back can be undone, and needs 0."""
+_LONGEST = 200
+"""Characters. A longer sentence tells a story."""
+_SEARCHED = 200
+"""How many of the speaker's nearest facts a request may mean."""
+_SAME_MEANING = 1.4
+"""How far over the fact threshold a fact must score, if it lacks the request's words."""
+_ALL_EXCHANGES = 2**30
+
+
+class Act(StrEnum):
+    TAKE_BACK = "take back"
+    """It means the message before."""
+    TAKE_BACK_ABOUT = "take back about"
+    JOKE = "joke"
+    """It takes back its own words, as "I'm a billionaire jk" does."""
+    FORGET = "forget"
+    FORGET_ALL = "forget all"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a message asks of memory."""
+
+    rest: str
+    """The part of the message that facts may still be drawn from."""
+    act: Act | None = None
+    words: str = ""
+    """The sentence or clause that asks it."""
+
+    @classmethod
+    def read(cls, message: str, persona: str = "") -> "Request":
+        """Of several requests, it takes the first. A request to forget goes before the others."""
+        # "Mara, just kidding" is no joke about Mara.
+        called = rf"^(?:\w+ )?{re.escape(persona)}\b\W*"
+        said = sentences(re.sub(called, "", message, flags=re.IGNORECASE) if persona else message)
+        for sentence in said:
+            if (act := _act(sentence, _SURE)) in (Act.FORGET, Act.FORGET_ALL):
+                asking = max(clauses(sentence), key=lambda it: _MODEL.scores(it)[Act.FORGET])
+                words = asking if _act(asking, _SURE) is act else sentence
+                return cls(" ".join(it for it in said if it != sentence), act, words)
+        kept: list[str] = []
+        act, words = None, ""
+        for number, sentence in enumerate(said):
+            found, asking, rest = _taking_back(sentence)
+            if found is Act.TAKE_BACK and kept and _act(" ".join(said[: number + 1])) is not found:
+                found, kept = Act.JOKE, kept[:-1]  # It means the sentence before it.
+            if found and found is not Act.JOKE and not act:
+                act, words, kept = found, asking, [] if found is Act.TAKE_BACK else kept
+            kept += filter(None, [rest])
+        return cls(message if kept == said else " ".join(kept), act, words)
+
+    @property
+    def erases(self) -> bool:
+        return self.act in (Act.FORGET, Act.FORGET_ALL)
+
+
+class Retractor:
+    """Finds what a request refers to."""
+
+    def __init__(self, encoder: Encoder, filter_: Filter) -> None:
+        self._encoder = encoder
+        self._filter = filter_
+
+    def retraction(self, request: Request, turn: Turn, recall: Recall) -> Retraction | None:
+        if request.act is None:
+            return None
+        if request.act is Act.FORGET_ALL:  # That is too much to do on a guess. A command does it.
+            return Retraction(erases=True)
+        subject = () if request.act is Act.TAKE_BACK else _subject(request.words)
+        phrase = _phrase(request.words, subject)
+        [query] = self._encoder.queries([phrase], Search.FACT)
+        active = recall.facts(query, [Kind.USER], _SEARCHED)
+        past = recall.past(query, _SEARCHED)
+        among = [*active, *past] if request.erases else active
+        if not subject:
+            facts, turn_ids = _last_told(turn, [fact for fact, _ in among])
+        else:
+            facts = self._about(subject, phrase, among)
+            turn_ids = [fact.turn_id for fact in facts if fact.turn_id]
+            turn_ids += _turns_about(subject, query, recall) if request.erases else []
+        restored = self._restored(facts, [it for it, _ in active], [it for it, _ in past])
+        words = subject if request.erases else ()
+        return Retraction(request.erases, tuple(facts), restored, frozenset(turn_ids), words)
+
+    def _about(
+        self, subject: Sequence[str], phrase: str, near: Sequence[tuple[Fact, float]]
+    ) -> list[Fact]:
+        """Returns the facts that have most of a subject's words, and the one nearest in meaning.
+
+        The retriever can't tell one name from another, so a named subject is found by words alone.
+        """
+        wanted = set(map(stem, subject))
+        shared = [len(wanted & set(map(stem, search_words(fact.text)))) for fact, _ in near]
+        most = max([*shared, len(wanted) // 2 + 1])
+        found = [fact for (fact, _), count in zip(near, shared, strict=True) if count == most]
+        if near and not names(phrase):
+            nearest, cosine = max(near, key=lambda hit: hit[1])
+            if score(cosine) >= self._encoder.fact_threshold + _SAME_MEANING:
+                found += [] if nearest in found else [nearest]
+        return found
+
+    def _restored(
+        self, going: Sequence[Fact], active: Sequence[Fact], past: Sequence[Fact]
+    ) -> tuple[Fact, ...]:
+        """Returns the facts that those going had ended, unless one that stays ends them too."""
+        sources = {fact.turn_id for fact in going if not fact.past} - {None}
+        ended = [fact for fact in past if fact.ended_by in sources and fact not in going]
+        for stays in active:
+            if ended and stays.turn_id in sources and stays not in going:
+                over = self._filter.retiring(stays.text, self._filter.check(stays.text, ended))
+                ended = [fact for fact in ended if fact not in over]
+        return tuple(ended)
+
+
+def _act(text: str, bar: float = 0.0) -> Act | None:
+    label = _MODEL.label(text, bar) if len(text) <= _LONGEST else None
+    return Act(label) if label else None
+
+
+def _taking_back(sentence: str) -> tuple[Act | None, str, str]:
+    """Returns how a sentence takes something back, the words that do so, and what it adds."""
+    parts, whole = clauses(sentence), _act(sentence)
+    if whole in (Act.JOKE, Act.TAKE_BACK_ABOUT) and _act(parts[0]) is not Act.TAKE_BACK:
+        return whole, sentence, ""
+    places = [i for i, part in enumerate(parts) if _act(part) is Act.TAKE_BACK]
+    if not places:
+        return (whole, sentence, "") if whole is Act.TAKE_BACK else (None, "", sentence)
+    asking = "".join(parts[: places[0] + 1])
+    act = Act.TAKE_BACK if _act(asking) is Act.TAKE_BACK else Act.JOKE
+    return act, asking, "".join(parts[places[-1] + 1 :])
+
+
+def _subject(request: str) -> tuple[str, ...]:
+    """Returns the words that say what a request is about. "Forget that" has none."""
+    frame, bare = _frames()
+    found = tuple(word for word in Question.read(request, None).words if word not in frame)
+    return found or tuple(word for word in plain_words(request) if word not in bare)
+
+
+def _phrase(request: str, subject: Sequence[str]) -> str:
+    """Returns a request from the word before its subject on: "my brother"."""
+    said = request.split()
+    first = next((i for i, it in enumerate(said) if set(search_words(it)) & set(subject)), 0)
+    return " ".join(said[max(0, first - 1) :])
+
+
+@cache
+def _frames() -> tuple[set[str], set[str]]:
+    """Returns the words that the examples ask with, and those of the examples with no subject."""
+    asking = [text for label, text in _MODEL.examples if label in (Act.FORGET, Act.TAKE_BACK_ABOUT)]
+    return fixed_words(asking), fixed_words(text for text in asking if "{" not in text)
+
+
+def _last_told(turn: Turn, facts: Sequence[Fact]) -> tuple[list[Fact], list[int]]:
+    """Returns the facts and the turn that "that" means."""
+    for turn_id in turn.referents:
+        if told := [fact for fact in facts if fact.turn_id == turn_id]:
+            return told, [turn_id]
+    return [], list(turn.referents[:1])
+
+
+def _turns_about(subject: Sequence[str], query: Vector, recall: Recall) -> list[int]:
+    """Returns the turns whose message has most of a subject's words, if only in passing."""
+    found = recall.episodes(Lookup(subject, query, 0.0, _ALL_EXCHANGES)).matches
+    telling = (it.passage for it in found if 2 * len(it.words) > len(subject))
+    return [passage.turn_id for passage in telling if not passage.by_bot]

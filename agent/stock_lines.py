@@ -1,0 +1,40 @@
+"""Fixed replies about memory, for when a generator can't be trusted to say what is so."""
+
+from agent.dialogue import Retraction, Turn
+from agent.drafts import is_repeat
+from agent.retraction import Act, Request
+from agent.text import language_of
+
+_FORGOTTEN = {"en": "Okay, I've forgotten that.", "ru": "Хорошо, этого я больше не помню."}
+_NOT_FOUND = {
+    "en": "I can't find that in my memory, so I've deleted nothing. /memory lists what I keep.",
+    "ru": "Не нахожу этого в памяти, поэтому ничего не удалено. Всё, что я храню, есть в /memory.",
+}
+_TOO_MUCH = {
+    "en": "I haven't deleted anything yet. /reset starts us over, and /forgetme erases it all.",
+    "ru": "Пока ничего не удалено. /reset начнёт разговор заново, а /forgetme сотрёт всё.",
+}
+_DONT_REMEMBER = {
+    "en": (
+        "I don't remember that coming up. Tell me?",
+        "I don't think we've talked about that.",
+        "Hm, that's not something I remember.",
+    ),
+    "ru": (
+        "Не помню, чтобы об этом была речь. Расскажешь?",
+        "Кажется, об этом мы не говорили.",
+        "Хм, такого я не припомню.",
+    ),
+}
+
+
+def after_erasing(request: Request, retraction: Retraction) -> str:
+    """Says what was done about a request to forget, without repeating what was forgotten."""
+    lines = _FORGOTTEN if retraction.facts or retraction.turn_ids else _NOT_FOUND
+    lines = _TOO_MUCH if request.act is Act.FORGET_ALL else lines
+    return lines.get(language_of(request.words), lines["en"])
+
+
+def dont_remember(turn: Turn, language: str) -> str:
+    lines = _DONT_REMEMBER.get(language, _DONT_REMEMBER["en"])
+    return min(lines, key=lambda line: is_repeat(line, turn))

@@ -1,0 +1,84 @@
+import pytest
+
+from agent.dialogue import Fact, Kind, Mode, Route, Turn
+from agent.notebook import Notebook
+from agent.profile import INSTRUCT
+from agent.retrieval.subjects import Subject, subjects
+from bot.bench.scripted import scripted_agent
+from tests.agent.test_agent import talk
+from tests.agent.test_retraction import lines
+
+ASKED = {
+    Subject.SPEAKER: lines("""
+what cant i eat|what illness do I have?|what are my cats called?|do I have a girlfriend?
+do you remember which school I went to|am I pregnant?|whats my landlord called again|what is my job?
+when is my dentist appointment?|how tall am i|what sport do I do?|where's my sister living now?
+как зовут мою сестру?|где я учился?|какая у меня аллергия|ты помнишь, кем я работаю?
+"""),
+    Subject.PERSONA: lines("""
+What do you do when I'm away?|where do you live i live in oslo|anyway do u have pets
+whats ur fav film
+I'm from Leeds. And you?|got any brothers?|can I ask what your job is?
+what do you eat when I'm not here
+I have two kids, do you have any?|how tall are you|do you remember your school?|favourite season?
+как зовут твою сестру?|где ты учился?|я повар, а ты кем работаешь?|у тебя есть кот?
+"""),
+}
+
+
+@pytest.mark.parametrize("subject", list(ASKED))
+def test_most_questions_are_put_down_to_the_right_person(subject):
+    wrong = [it for it in ASKED[subject] if subjects(it) != {subject}]
+    assert len(wrong) <= 0.1 * len(ASKED[subject]), wrong
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("How old is Pepper?", "Pepper is six years old."),
+        ("How old is Biscuit?", "Biscuit is two years old."),
+        ("What do you do when I'm away?", "I do crosswords when you are away."),
+        ("What do I do?", "I do night shifts."),
+    ],
+)
+def test_a_small_generator_sees_one_person_s_facts(message, shown):
+    agent = scripted_agent()
+    facts = [Fact(it, Kind.USER) for it in ("Pepper is six years old.", "I do night shifts.")]
+    facts += map(Fact, ("Biscuit is two years old.", "I do crosswords when you are away."))
+    used = agent.respond(Turn(message), Notebook(agent.encoder, facts)).used
+    assert used[0].fact.text == shown
+    assert len({it.fact.kind for it in used}) == 1
+
+
+def test_a_prompt_says_when_memory_has_nothing_on_the_user():
+    conversation, generator = talk("Hm.", "Rome.", "Nice.", "Oslo.", profile=INSTRUCT)
+    for message in (
+        "Where do I live?",
+        "Where do you live?",
+        "I live in Oslo.",
+        "Where do I live?",
+    ):
+        conversation.say(message)
+    assert [prompt.unremembered for prompt in generator.prompts] == [True, False, False, False]
+    assert (generator.prompts[0].facts, generator.prompts[0].mode) == ((), Mode.MODEL)
+
+
+def test_a_small_generator_is_not_asked_about_talk_that_never_took_place():
+    conversation, generator = talk(facts=[])
+    outcome = conversation.say("remember when we went skiing together?")
+    assert (outcome.route, outcome.added, generator.prompts) == (Route.FALLBACK, [], [])
+
+
+@pytest.mark.parametrize("profile", [None, INSTRUCT])
+def test_a_fact_that_has_ended_is_shown_as_the_past(profile):
+    conversation, generator = talk(profile=profile)
+    for message in ("My dog is Bruno.", "My dog is Rex.", "What was my dog called?"):
+        conversation.say(message)
+    shown = {fact.text for fact in generator.prompts[-1].facts}
+    assert shown == {"My dog is Rex.", "My dog is Bruno (no longer true)."}
+
+
+def test_in_a_group_a_small_generator_can_say_who_is_speaking():
+    agent = scripted_agent()
+    outcome = agent.respond(Turn("What is my name?", speaker="Ann"), Notebook(agent.encoder, []))
+    assert [it.fact for it in outcome.used] == [Fact("My name is Ann.", Kind.USER)]

@@ -1,0 +1,65 @@
+import pytest
+
+from agent.dialogue import Fact, Kind
+from agent.news import compared
+from agent.notebook import Notebook
+from agent.profile import INSTRUCT
+from agent.protocols import Comparison, Draft
+from bot.bench.scripted import ScriptedGenerator, scripted_agent
+from tests.agent.test_agent import held, talk
+
+
+@pytest.mark.parametrize("profile", [None, INSTRUCT])
+def test_a_claim_that_the_words_do_not_bear_out_is_stored_for_nobody(profile, monkeypatch):
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["I have a sister."])
+    conversation, _ = talk(
+        Draft("I wish I had a sister too.", claims=("I have a sister.",)), profile=profile
+    )
+    assert conversation.say("I wish I had a sister.").added == []
+
+
+def test_the_speaker_s_own_sentence_stands_in_for_a_small_generator_s_wrong_note(monkeypatch):
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My son has died."])
+    conversation, _ = talk("Oh no.")
+    conversation.say("Sorry. My dog died last night. I'm so tired. Do you have pets?")
+    [fact] = held(conversation, Kind.USER)
+    assert fact.startswith("My dog died")
+
+
+def test_a_made_up_fact_that_the_reply_does_not_tell_is_not_stored():
+    conversation, _ = talk(Draft("No idea when that would be.", "My birthday is in May."))
+    assert conversation.say("when is sams picnic").added == []
+
+
+def test_a_long_message_is_read_from_its_first_sentence_to_its_last():
+    conversation, _ = talk("Wow.", profile=INSTRUCT)
+    conversation.say(f"I keep bees. {'It rained and rained all day. ' * 130}My van is old.")
+    assert held(conversation, Kind.USER) == ["I keep bees.", "My van is old."]
+
+
+def test_claims_are_drawn_only_from_the_reply_that_has_passed(monkeypatch):
+    conversation, generator = talk("I live in Oslo.", "I sell maps.", profile=INSTRUCT)
+    read, claims = [], generator.claims
+    monkeypatch.setattr(generator, "claims", lambda prompt: read.append(prompt) or claims(prompt))
+    conversation.say("Well?")
+    assert [prompt.lines[-1].text for prompt in read] == ["Well?", "I sell maps."]
+    assert read[-1] == generator.prompts[-1].followed_by("I sell maps.")
+
+
+def test_a_claim_is_dated_before_it_is_compared():
+    conversation, _ = talk()
+    conversation.say("I fly tomorrow.")
+    assert conversation.say("I fly tomorrow.").added == []
+
+
+def test_news_of_someone_ends_the_fact_that_names_them_among_many_nearer_ones(monkeypatch):
+    agent, dog = scripted_agent(), Fact("I have a dog called Bruno.", Kind.USER)
+    nearer = [Fact(f"My plant{i} died.", Kind.USER) for i in range(9)]
+    ends = Comparison(contradicted=1.0, irrelevant=0.0)
+    monkeypatch.setattr(
+        agent.filter.checker,
+        "compare",
+        lambda pairs: [ends if premise == dog.text else Comparison() for premise, _ in pairs],
+    )
+    notebook = Notebook(agent.encoder, [dog, *nearer])
+    assert compared("Bruno died.", notebook, agent.filter, agent.encoder) == ([dog], False)

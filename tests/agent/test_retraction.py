@@ -1,0 +1,103 @@
+import pytest
+
+from agent.dialogue import Kind
+from agent.profile import INSTRUCT
+from agent.retraction import Act, Request
+from tests.agent.test_agent import held, talk
+
+
+def lines(text):
+    return text.strip().replace("\n", "|").split("|")
+
+
+TAKING_BACK = lines("""
+haha jk|im joking obviously|lol I was only kidding|nah just messing with ya|ok that was a lie
+Sorry, that was my flatmate typing, none of that is true|oops, ignore that last one|Just joking :)
+wait no, scratch that|only kidding!|I was kidding about the horse|i lied about being a doctor
+just kidding, I'm 38|not really lol I made that up|sorry, my daughter typed that|that's a joke btw
+да ладно, я пошутил|шучу-шучу|это я так пошутила|ой, это сестра писала|про кота я соврал
+""")
+FORGETTING = lines("""
+Please forget that I have asthma|forget what I said about my brother|forget that i live in hull
+can you please forget what I told you about my interview|forget my date of birth
+I'd like you to forget that I take antidepressants|delete what I said about Ines, please
+pls forget I ever mentioned my ex|Could you erase what I told you about my finances?
+remove my address from your memory|please forget about my sister|forget everything about my job
+забудь, что у меня астма|пожалуйста, забудь всё, что я говорил о брате
+удали то, что я писала про мужа
+забудь про мой развод|сотри из памяти мой адрес|можешь забыть, где я живу?
+""")
+NEITHER = lines("""
+forget it, doesn't matter|ah forget it|don't forget|don't forget that I have asthma|I forget
+i forget what I had for lunch|are you kidding|are u kidding me rn|you're joking!
+I'm not kidding, it's huge
+did you forget what I said about my brother?|I'll never forget my first dog
+forget tennis, golf is the best
+I want to forget about my ex|please remember that I have asthma
+I forgot that I have a dentist appointment
+my brother was joking about it|tell me a dad joke|that was my first car|I made that table myself
+I lied down for a bit|how do I delete my instagram|you'll forget me|never mind, it's fine
+I am 150 years old lol
+не забудь, что у меня астма|забудь, это неважно|ты что, шутишь?|я забыл, что говорил про брата
+ты забыла мой адрес?|я вообще не шучу|хочу забыть этот день|брат пошутил про кота
+""")
+
+
+def test_most_requests_are_recognised():
+    taken = [
+        it for it in TAKING_BACK if Request.read(it).act in (Act.TAKE_BACK, Act.TAKE_BACK_ABOUT)
+    ]
+    assert len(taken) >= 0.85 * len(TAKING_BACK)
+    assert sum(Request.read(it).act is Act.FORGET for it in FORGETTING) >= 0.85 * len(FORGETTING)
+
+
+def test_what_only_sounds_like_a_request_changes_nothing():
+    assert [it for it in NEITHER if Request.read(it).act] == []
+
+
+@pytest.mark.parametrize(
+    ("message", "act", "rest"),
+    [
+        ("I am 150 jk", None, ""),
+        ("I am 150, just kidding", None, ""),
+        ("I keep bees. I am 150. Just kidding!", None, "I keep bees."),
+        ("Oh wait. Just kidding. I am 38.", Act.TAKE_BACK, "I am 38."),
+        ("Mara, just kidding", Act.TAKE_BACK, ""),
+        ("just kidding, I am 38", Act.TAKE_BACK, "I am 38"),
+        ("Forget my address. I keep bees.", Act.FORGET, "I keep bees."),
+    ],
+)
+def test_a_joke_means_the_words_before_it_and_the_rest_is_still_read(message, act, rest):
+    request = Request.read(message, "Mara")
+    assert (request.act, request.rest) == (act, rest)
+
+
+@pytest.mark.parametrize(
+    ("then", "age"),
+    [
+        (["just kidding"], 38),
+        (["yes", "forget that"], 38),
+        (["jk", "jk"], 38),
+        (["Just kidding. My age is 39."], 39),
+        (["Nice weather today", "just kidding"], 150),
+        (["Nice weather today", "I was joking about my age"], 38),
+        (["I was joking about the yacht"], 150),
+    ],
+)
+def test_taking_back_restores_what_was_replaced(then, age):
+    conversation, _ = talk()
+    for message in ("My age is 38.", "My age is 150.", *then):
+        conversation.say(message)
+    assert held(conversation, Kind.USER) == [f"My age is {age}."]
+
+
+def test_a_request_to_forget_deletes_its_subject_alone_and_says_so():
+    conversation, generator = talk(profile=INSTRUCT)
+    for message in ("My brother is ill.", "I keep bees.", "Saw that brother of mine in court"):
+        conversation.say(message)
+    assert "deleted nothing" in conversation.say("forget what I said about the lawsuit").reply
+    assert "/forgetme" in conversation.say("forget everything about me").reply
+    assert "forgotten" in conversation.say("forget what I said about my brother").reply
+    assert held(conversation, Kind.USER) == ["I keep bees."]
+    conversation.say("Hello")
+    assert "brother" not in repr(generator.prompts[-1])

@@ -1,0 +1,86 @@
+"""Taking back and forgetting in a stored conversation, with /undo, /retry and edits."""
+
+import pytest
+
+from bot.turn.participant import UserMessage
+
+PAST = "SELECT text FROM fact WHERE retirement = 'replaced'"
+RECALLABLE = "SELECT text FROM passage WHERE NOT by_bot"
+
+
+@pytest.fixture
+async def ann(stage):
+    """She has told her age, and then a false one."""
+    participant = await stage.participant(1)
+    await stage.say(participant, "My age is 38.", "Noted.")
+    await stage.say(participant, "My age is 150.", "Goodness.")
+    return participant
+
+
+async def test_a_joke_is_taken_back_and_undo_brings_it_back(stage, ann, sql):
+    await stage.say(ann, "just kidding")
+    assert (await stage.known(ann), await sql(PAST)) == (["My age is 38."], [])
+    assert "My age is 150." not in await sql(RECALLABLE)
+    await stage.do("undo", ann)
+    assert (await stage.known(ann), await sql(PAST)) == (["My age is 150."], ["My age is 38."])
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 38."]
+
+
+async def test_a_retry_takes_back_the_same_thing(stage, ann):
+    await stage.say(ann, "just kidding")
+    for _ in range(2):
+        await stage.do("retry", ann)
+        assert await stage.known(ann) == ["My age is 38."]
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+async def test_a_retraction_that_is_edited_away_never_happened(stage, ann):
+    await stage.say(ann, "just kidding", message_id=7)
+    await stage.do("edit", ann, UserMessage("What is my age?", 7))
+    assert await stage.known(ann) == stage.shown == ["My age is 150."]
+
+
+async def test_a_correction_in_the_same_message_replaces_what_is_restored(stage, ann):
+    await stage.say(ann, "Just kidding. My age is 39.", "Ha.")
+    assert await stage.known(ann) == ["My age is 39."]
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+async def test_a_request_to_forget_deletes_for_good_and_is_not_done_twice(stage, ann, sql):
+    asked = await stage.say(ann, "please forget what I just said")
+    assert await sql("SELECT text FROM fact WHERE kind = 'user'") == ["My age is 38."]
+    assert await sql(RECALLABLE) == ["My age is 38."]
+    assert (await stage.do("retry", ann)).id == asked.id
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 38."]
+
+
+async def test_forgetting_a_subject_takes_its_past_too_and_nobody_else_s(stage, sql):
+    ann, bob = await stage.participant(1, -100), await stage.participant(2, -100)
+    for who, text in (
+        (ann, "My brother is ill."),
+        (ann, "My brother is well."),
+        (bob, "My brother is tall."),
+    ):
+        await stage.say(who, text, "Oh.")
+    await stage.say(ann, "Saw that brother of mine in court", "Oh dear.")
+    await stage.say(ann, "forget what I said about my brother")
+    assert await sql("SELECT text FROM fact WHERE kind = 'user'") == ["My brother is tall."]
+    assert await sql(RECALLABLE) == ["My brother is tall."]
+    await stage.say(ann, "Hello")
+    assert stage.heard == ["Hello"]
+
+
+async def test_a_reset_takes_the_past_with_it(stage, ann):
+    await stage.say(ann, "What was my age?")
+    assert "My age is 38 (no longer true)." in stage.shown
+    await stage.do("reset", ann)
+    assert (await stage.say(ann, "What was my age?")).trace.used == []
+
+
+async def test_a_forwarded_request_is_not_the_speaker_s(stage, ann):
+    await stage.say(ann, "forget my age", forwarded=True)
+    assert await stage.known(ann) == ["My age is 150."]
