@@ -24,6 +24,8 @@ _SESSION_SETTINGS = {
     # A plan made without the parameters can't use the partial vector indexes.
     "plan_cache_mode": "force_custom_plan",
     "jit": "off",
+    # Starting workers costs a search more than they save, and the models need the cores.
+    "max_parallel_workers_per_gather": "0",
     "hnsw.ef_search": "100",
     "hnsw.iterative_scan": "strict_order",
     # A machine that vanishes gives up its leases within half a minute.

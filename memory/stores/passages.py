@@ -28,47 +28,60 @@ _OWN = "conversation_id = :conversation_id AND speaker_id = :speaker_id AND posi
 _TIMELY = "coalesce(sent_at >= :since AND sent_at < :until, false)"
 _VECTOR = "(SELECT vector FROM sought)"
 _COSINE = f"CASE WHEN encoder = :encoder THEN -(embedding <#> {_VECTOR}) ELSE 0 END"
-_NEAREST = f"""
-SELECT position, part FROM passage WHERE {_OWN} AND encoder = :encoder AND {{rows}}
-ORDER BY signs <~> (SELECT binary_quantize(vector) FROM sought) LIMIT :shortlist
-"""
+_DISTANCE = "signs <~> (SELECT signs FROM sought)"
 _SEARCH = text(f"""
 WITH asked AS MATERIALIZED (
     SELECT number - 1 AS number, plainto_tsquery('russian', word) AS query
     FROM unnest(CAST(:words AS text[])) WITH ORDINALITY AS given (word, number)
 ), sought AS MATERIALIZED (
-    SELECT CAST(CAST(:vector AS text) AS halfvec) AS vector,
-        (SELECT count(*) FROM passage WHERE {_OWN}) AS total,
+    SELECT vector, binary_quantize(vector) AS signs, last, 1 + last / :sample AS stride,
         (SELECT CAST(string_agg(CAST(query AS text), ' | ') AS tsquery) FROM asked
             WHERE numnode(query) > 0) AS any_word
-), with_a_word AS MATERIALIZED (
-    SELECT position, part, {_TIMELY} AS timely, terms FROM passage
-    WHERE {_OWN} AND terms @@ (SELECT any_word FROM sought)
+    FROM CAST(CAST(:vector AS text) AS halfvec) AS vector,
+        (SELECT max(position) AS last FROM passage WHERE {_OWN}) own
+), sample AS MATERIALIZED (
+    SELECT CASE WHEN encoder = :encoder THEN {_DISTANCE} END AS distance FROM passage
+    WHERE {_OWN} AND position = ANY (ARRAY(SELECT generate_series(last, 1, -stride) FROM sought))
+), estimated AS MATERIALIZED (
+    SELECT stride * (SELECT count(*) FROM sample) AS total, coalesce(
+        (SELECT distance FROM sample ORDER BY distance OFFSET 2 * :shortlist / stride LIMIT 1),
+        'Infinity'
+    ) AS radius
+    FROM sought
+), read AS MATERIALIZED (
+    SELECT position, part, {_TIMELY} AS timely, terms,
+        CASE WHEN encoder = :encoder THEN {_DISTANCE} END AS distance
+    FROM passage
+    WHERE {_OWN} AND (
+        terms @@ (SELECT any_word FROM sought) OR {_TIMELY}
+        OR CASE WHEN encoder = :encoder THEN {_DISTANCE} <= (SELECT radius FROM estimated) END
+    )
 ), hits AS MATERIALIZED (
-    SELECT position, part, timely, number FROM with_a_word JOIN asked ON terms @@ query
+    SELECT position, part, timely, number FROM read JOIN asked ON terms @@ query
 ), counts AS MATERIALIZED (
-    SELECT number, count(*), ln((SELECT total + 1.0 FROM sought) / CAST(count(*) AS float8)) rarity
-    FROM hits GROUP BY number
+    SELECT number, query, count,
+        ln((SELECT total + 1.0 FROM estimated) / CAST(count AS float8)) AS rarity
+    FROM (SELECT number, count(*) FROM hits GROUP BY number) found JOIN asked USING (number)
 ), shortlist AS (
-    ({_NEAREST.format(rows="true")})
-    UNION ({_NEAREST.format(rows="sent_at >= :since AND sent_at < :until")})
+    (SELECT position, part FROM read WHERE distance >= 0 ORDER BY distance LIMIT :shortlist)
     UNION (
+        SELECT position, part FROM read WHERE distance >= 0 AND timely
+        ORDER BY distance LIMIT :shortlist
+    ) UNION (
         SELECT position, part FROM hits JOIN counts USING (number) GROUP BY position, part, timely
         ORDER BY sum(rarity) * (1 + CAST(timely AS int)) DESC, position DESC LIMIT :shortlist
     )
 ), placed AS (
     SELECT position, row_number() OVER (PARTITION BY by_bot, timely ORDER BY score DESC) AS place
     FROM shortlist s, LATERAL (
-        SELECT by_bot, {_TIMELY} AS timely, :meaning * {_COSINE} + (
-            SELECT coalesce(sum(rarity), 0) FROM asked JOIN counts USING (number)
-            WHERE terms @@ query
-        ) AS score
+        SELECT by_bot, {_TIMELY} AS timely, :meaning * {_COSINE}
+            + (SELECT coalesce(sum(rarity), 0) FROM counts WHERE terms @@ query) AS score
         FROM passage WHERE {_OWN} AND position = s.position AND part = s.part LIMIT 1
     ) scored
 )
 SELECT turn_id, position, part, by_bot, text, sent_at, {_COSINE},
     ARRAY(SELECT number FROM asked WHERE terms @@ query),
-    (SELECT total FROM sought),
+    (SELECT total FROM estimated),
     ARRAY(SELECT coalesce(count, 0) FROM asked LEFT JOIN counts USING (number) ORDER BY number)
 FROM passage
 WHERE {_OWN} AND position = ANY (ARRAY(
@@ -76,9 +89,13 @@ WHERE {_OWN} AND position = ANY (ARRAY(
     WHERE place <= :nominees
 ))
 """)
-"""Reads the index for a shortlist, by the signs of the vectors and by rare words. The best of that
-by whole vectors and words together are nominated, for each side and within and outside the period.
+"""Reads the index once for a shortlist, by the signs of the vectors and by rare words. The best of
+that by whole vectors and words together are nominated, for each side and within and outside the
+period. Each further pass would cost as much again, so a sample of the exchanges tells how many
+passages there are, and within what distance twice a shortlist of them lie.
 """
+_SAMPLE = 1000
+"""Exchanges. A shorter conversation is its own sample."""
 _SHORTLIST = 600
 _NOMINEES = 60
 
@@ -103,7 +120,7 @@ class Nominee(NamedTuple):
     words: list[int]
     """The places, among the question's words, of those that it has."""
     total: int
-    """How many passages were searched."""
+    """How many passages were searched. In a long conversation it is an estimate."""
     word_counts: list[int]
     """How many of those have each of the question's words."""
 
@@ -178,6 +195,7 @@ class Passages(Store):
             "since": since,
             "until": until,
             "shortlist": _SHORTLIST,
+            "sample": _SAMPLE,
             "nominees": _NOMINEES,
         }
         rows = await (await self._session.connection()).execute(_SEARCH, wanted)
