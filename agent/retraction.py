@@ -12,7 +12,7 @@ from agent.protocols import Encoder, Lookup, Recall, Search
 from agent.retrieval.queries import score
 from agent.retrieval.questions import Question, search_words
 from agent.text import clauses, names, sentences, stem
-from agent.wording import PatternModel, fixed_words, plain_words
+from agent.wording import PatternModel, fixed_words
 
 _MODEL = PatternModel("retractions.txt", others=["subjects.txt"])
 _SURE = 0.2
@@ -30,6 +30,8 @@ class Act(StrEnum):
     TAKE_BACK = "take back"
     """It means the message before."""
     TAKE_BACK_ABOUT = "take back about"
+    TAKE_BACK_AND_TELL = "take back and tell"
+    """As "jk im 25" does, with no comma to part the two."""
     JOKE = "joke"
     """It takes back its own words, as "I'm a billionaire jk" does."""
     FORGET = "forget"
@@ -59,9 +61,9 @@ class Request:
                 return cls(" ".join(it for it in said if it != sentence), act, words)
         kept: list[str] = []
         act, words = None, ""
-        for number, sentence in enumerate(said):
+        for sentence in said:
             found, asking, rest = _taking_back(sentence)
-            if found is Act.TAKE_BACK and kept and _act(" ".join(said[: number + 1])) is not found:
+            if found is Act.TAKE_BACK and kept and _says_more(kept[-1]):
                 found, kept = Act.JOKE, kept[:-1]  # It means the sentence before it.
             if found and found is not Act.JOKE and not act:
                 act, words, kept = found, asking, [] if found is Act.TAKE_BACK else kept
@@ -85,13 +87,13 @@ class Retractor:
             return None
         if request.act is Act.FORGET_ALL:  # That is too much to do on a guess. A command does it.
             return Retraction(erases=True)
-        subject = () if request.act is Act.TAKE_BACK else _subject(request.words)
-        phrase = _phrase(request.words, subject)
-        [query] = self._encoder.queries([phrase], Search.FACT)
+        phrase = "" if request.act is Act.TAKE_BACK else _phrase(request.words)
+        subject = _subject(request.words) if phrase else ()
+        [query] = self._encoder.queries([phrase or request.words], Search.FACT)
         active = recall.facts(query, [Kind.USER], _SEARCHED)
         past = recall.past(query, _SEARCHED)
         among = [*active, *past] if request.erases else active
-        if not subject:
+        if not phrase:
             facts, turn_ids = _last_told(turn, [fact for fact, _ in among])
         else:
             facts = self._about(subject, phrase, among)
@@ -139,35 +141,42 @@ def _act(text: str, bar: float = 0.0) -> Act | None:
 def _taking_back(sentence: str) -> tuple[Act | None, str, str]:
     """Returns how a sentence takes something back, the words that do so, and what it adds."""
     parts, whole = clauses(sentence), _act(sentence)
+    if whole is Act.TAKE_BACK_AND_TELL and len(parts) == 1:
+        return Act.TAKE_BACK, sentence, sentence
     if whole in (Act.JOKE, Act.TAKE_BACK_ABOUT) and _act(parts[0]) is not Act.TAKE_BACK:
         return whole, sentence, ""
     places = [i for i, part in enumerate(parts) if _act(part) is Act.TAKE_BACK]
     if not places:
         return (whole, sentence, "") if whole is Act.TAKE_BACK else (None, "", sentence)
-    asking = "".join(parts[: places[0] + 1])
-    act = Act.TAKE_BACK if _act(asking) is Act.TAKE_BACK else Act.JOKE
-    return act, asking, "".join(parts[places[-1] + 1 :])
+    act = Act.JOKE if _says_more("".join(parts[: places[0]])) else Act.TAKE_BACK
+    return act, parts[places[0]], "".join(parts[places[-1] + 1 :])
+
+
+def _says_more(text: str) -> bool:
+    """Whether words before a "just kidding" are the joke, and not an "oh wait" or a "sorry"."""
+    return not _MODEL.plain(text) <= _words_of(Act.TAKE_BACK)
 
 
 def _subject(request: str) -> tuple[str, ...]:
-    """Returns the words that say what a request is about. "Forget that" has none."""
-    frame, bare = _frames()
-    found = tuple(word for word in Question.read(request, None).words if word not in frame)
-    return found or tuple(word for word in plain_words(request) if word not in bare)
+    """Returns the words to search for what a request is about."""
+    frame = _words_of(Act.FORGET, Act.TAKE_BACK_ABOUT)
+    return tuple(word for word in Question.read(request, None).words if _MODEL.plain(word) - frame)
 
 
-def _phrase(request: str, subject: Sequence[str]) -> str:
-    """Returns a request from the word before its subject on: "my brother"."""
-    said = request.split()
-    first = next((i for i, it in enumerate(said) if set(search_words(it)) & set(subject)), 0)
-    return " ".join(said[max(0, first - 1) :])
+def _phrase(request: str) -> str:
+    """Returns the end of a request, which says what it is about. "Delete that" has none."""
+    said, subject = request.split(), set(_subject(request))
+    named = [i for i, word in enumerate(said) if subject & set(search_words(word))]
+    bare = _words_of(Act.FORGET, bare=True)
+    places = named or [i for i, word in enumerate(said) if _MODEL.plain(word) - bare]
+    return " ".join(said[max(0, places[0] - 1) :]) if places else ""
 
 
 @cache
-def _frames() -> tuple[set[str], set[str]]:
-    """Returns the words that the examples ask with, and those of the examples with no subject."""
-    asking = [text for label, text in _MODEL.examples if label in (Act.FORGET, Act.TAKE_BACK_ABOUT)]
-    return fixed_words(asking), fixed_words(text for text in asking if "{" not in text)
+def _words_of(*acts: Act, bare: bool = False) -> set[str]:
+    """Returns the words that these acts' examples ask with, or those that have no subject do."""
+    texts = (text for label, text in _MODEL.examples if label in acts)
+    return _MODEL.plain(" ".join(fixed_words(it for it in texts if not (bare and "{" in it))))
 
 
 def _last_told(turn: Turn, facts: Sequence[Fact]) -> tuple[list[Fact], list[int]]:

@@ -121,7 +121,8 @@ class PatternModel(WordingModel):
     """Reads each run of unfamiliar words as a blank, so that a pattern holds for any subject.
 
     An example can put such words in braces: "forget that I have {asthma}". The kernel is
-    quadratic, so a word counts only in company like that of the examples.
+    quadratic, so a word counts only in company like that of the examples. In the file, the words
+    of a line that opens with `=` are read as one, and those after `~` are passed over.
     """
 
     def __init__(self, file: str, others: Sequence[str] = ()) -> None:
@@ -131,23 +132,37 @@ class PatternModel(WordingModel):
         return products**2
 
     @cached_property
-    def _familiar(self) -> set[str]:
-        return fixed_words(text for _, text in self.examples)
+    def _readings(self) -> dict[str, str]:
+        """What each familiar word is read as."""
+        found = {word: word for word in fixed_words(text for _, text in self.examples)}
+        for line in _lines(self._file):
+            if line[0] in "=~":
+                alike = plain_words(line)
+                found |= dict.fromkeys(alike, alike[0] if line[0] == "=" else "")
+        return found
+
+    def plain(self, text: str) -> set[str]:
+        """Returns how a text's words are read. An unfamiliar one is read as itself."""
+        return {self._readings.get(word, word) for word in plain_words(text)} - {""}
 
     def _pattern(self, sentence: str) -> Features:
-        said = [it if it in self._familiar else "x" for it in plain_words(sentence)]
+        said = filter(None, (self._readings.get(word, "x") for word in plain_words(sentence)))
         kept = [word for word, _ in groupby(said)]
         # Whole words count too, since "joke" and "joking" have one stem.
         whole = {f"={word}": len(kept) ** -0.5 for word in kept if word != "x"}
         return {**wording_of(" ".join(kept) + "?" * ("?" in sentence)), **whole}
 
 
+def _lines(file: str) -> Iterator[str]:
+    return filter(None, files(__package__).joinpath(file).read_text("utf-8").splitlines())
+
+
 def _read(file: str) -> Iterator[tuple[str, str]]:
     label = _OTHER
-    for line in files(__package__).joinpath(file).read_text("utf-8").splitlines():
+    for line in _lines(file):
         if line.startswith("["):
             label = line.strip("[]")
-        elif line and not line.startswith("#"):
+        elif line[0] not in "#=~":
             yield label, line
 
 

@@ -63,6 +63,8 @@ def test_what_only_sounds_like_a_request_changes_nothing():
         ("I keep bees. I am 150. Just kidding!", None, "I keep bees."),
         ("Oh wait. Just kidding. I am 38.", Act.TAKE_BACK, "I am 38."),
         ("Mara, just kidding", Act.TAKE_BACK, ""),
+        ("jk im 38", Act.TAKE_BACK, "jk im 38"),
+        ("no wait, I was joking, I have no cat", Act.TAKE_BACK, "I have no cat"),
         ("just kidding, I am 38", Act.TAKE_BACK, "I am 38"),
         ("Forget my address. I keep bees.", Act.FORGET, "I keep bees."),
     ],
@@ -89,6 +91,16 @@ def test_taking_back_restores_what_was_replaced(then, age):
     for message in ("My age is 38.", "My age is 150.", *then):
         conversation.say(message)
     assert held(conversation, Kind.USER) == [f"My age is {age}."]
+
+
+@pytest.mark.parametrize("request_", ["forget who I am", "please forget the man", "forget my name"])
+def test_a_request_that_names_nothing_stored_does_not_fall_on_the_last_message(request_):
+    conversation, _ = talk(facts=[])
+    conversation.say("Our goat is at the vet. I keep bees on the roof of a shed.")
+    before = held(conversation, Kind.USER)
+    conversation.say(request_)
+    assert before
+    assert held(conversation, Kind.USER) == before
 
 
 def test_a_request_to_forget_deletes_its_subject_alone_and_says_so():
