@@ -82,6 +82,13 @@ class Agent:
             episodes=list(found.episodes),
         )
 
+    @turn_in_progress()
+    def note(self, turn: Turn, recall: Recall) -> Outcome:
+        """Returns only what a message newly tells of the user, for a turn whose reply is fixed."""
+        heard = self._listener.listen(turn, recall, self.retriever.opening(turn, recall))
+        added = self._embedded(heard.news)
+        return Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed, added=added)
+
     def retrieve(
         self, turn: Turn, recall: Recall, opening: Sequence[Fact] | None = None
     ) -> Retrieved:

@@ -42,6 +42,7 @@ async def personal_data_file(stores: Stores, person_id: int) -> tuple[str, bytes
         }
         for conversation, chat, persona in await stores.people.conversations(person_id)
     ]
+    plan = await stores.check_ins.plan(person_id)
     held = {
         "person": person.model_dump(mode="json"),
         "access": (await stores.standings.of([person_id])).get(person_id),
@@ -58,6 +59,11 @@ async def personal_data_file(stores: Stores, person_id: int) -> tuple[str, bytes
             {"chat": chat.telegram_id, **row.model_dump(mode="json", include=_NOTICE_TIMES)}
             for chat, row in await stores.disclosures.of_person(person_id)
         ],
+        "reminders": [
+            it.model_dump(mode="json", exclude={"conversation_id", "speaker_id"})
+            for it in await stores.reminders.of_person(person_id)
+        ],
+        "check_ins": plan and plan.model_dump(mode="json", exclude={"person_id"}),
         "waiting_for_an_answer": [_own_text(raw) for raw in await stores.people.waiting(person_id)],
         "unanswered": [message.text for message in await stores.unanswered.of_person(person_id)],
     }

@@ -20,11 +20,12 @@ from memory.stores.research import KEY_OPTION
 from memory.stores.scrubs import SCRUB_OPTION
 from memory.stores.tombstones import digest, fact_digest
 from memory.tables import metadata
-from memory.tables.chats import Access, Person, Standing, StoredTurn
+from memory.tables.chats import Access, Person, Standing, StoredConversation, StoredTurn
 from memory.tables.erasure import Erased, Tombstone
 from memory.tables.facts import StoredFact
 from memory.tables.personas import Option, Persona
 from memory.tables.queues import Incoming, Outgoing, Receipt
+from memory.tables.reminders import CheckInPlan, Reminder
 
 _RESTORED_OPTION = "restored"
 _ID_MARGIN, _IDS_A_SECOND = 1_000_000, 100
@@ -53,7 +54,16 @@ class Witness:
             for name, it in _identities().items()
         }
         rows: dict[type[SQLModel], list[Row]] = {}
-        for table in (Person, Access, Tombstone, Incoming, Outgoing, Receipt):
+        for table in (
+            Person,
+            Access,
+            Tombstone,
+            Incoming,
+            Outgoing,
+            Receipt,
+            Reminder,
+            CheckInPlan,
+        ):
             found = await connection.execute(select(table).order_by(*_key(table)))
             rows[table] = [dict(row) for row in found.mappings()]
         options = dict((await stores.session.exec(select(Option.name, Option.value))).all())
@@ -94,6 +104,9 @@ async def carry_over(stores: Stores, witnesses: Sequence[Witness]) -> Carried:
     erased = await _erase_again(stores, known, successor)
     ended = await _end_consent(stores, target)
     await _carry_access(stores, known, successor)
+    await _carry_check_ins(stores, target)
+    if successor:
+        await _carry_reminders(stores, successor)
     # A new installation of the same bot may have had messages waiting too.
     if waiting := successor or (target if target and target.founded != founded else None):
         await _carry_queues(stores, waiting)
@@ -196,6 +209,29 @@ async def _end_consent(stores: Stores, target: Witness | None) -> int:
         own = update(Person).filter_by(id=person_id)
         await stores.session.exec(own.values(consented_at=since.get(person_id)))
     return sum(since.get(person_id) is None for person_id in people)
+
+
+async def _carry_reminders(stores: Stores, successor: Witness) -> None:
+    """Keeps just the reminders that still wait, so that none that was sent comes again."""
+    conversations = set(await stores.session.exec(select(StoredConversation.id)))
+    people = set(await stores.session.exec(select(Person.id)))
+    set_in = dict((await stores.session.exec(select(Reminder.id, Reminder.turn_id))).all())
+    waiting = [
+        row | {"turn_id": set_in.get(row["id"])}
+        for row in successor.rows[Reminder]
+        if row["conversation_id"] in conversations and row["speaker_id"] in people
+        if row["cancelled_by_turn_id"] is None
+    ]
+    await stores.session.exec(delete(Reminder))
+    await _insert(stores, insert(Reminder), waiting)
+
+
+async def _carry_check_ins(stores: Stores, target: Witness | None) -> None:
+    """As with consent, only those who are known to want check-ins still get them."""
+    people = set(await stores.session.exec(select(Person.id)))
+    plans = target.rows[CheckInPlan] if target else []
+    await stores.session.exec(delete(CheckInPlan))
+    await _insert(stores, insert(CheckInPlan), [it for it in plans if it["person_id"] in people])
 
 
 async def _carry_access(

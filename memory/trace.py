@@ -154,6 +154,10 @@ class Trace(Record):
     """The side of the A/B test that the conversation was on."""
     medium: str | None = None
     """What the message came as or with, if it wasn't typed text alone: a voice, a picture…"""
+    cue: str | None = None
+    """Why the character wrote first, if it did. The turn's message is then empty."""
+    reminders: str | None = None
+    """What was done about reminders, if the reply is a fixed line about them."""
     quoted: bool = False
     """Whether the prompt held a message that this one replied to."""
     reviewable: bool = False

@@ -122,8 +122,8 @@ def csv_turn(cells: Mapping[str, str]) -> Placed | None:
 
 
 def _placed(row: Mapping[str, Any], facts: Sequence[str]) -> Placed | None:
-    """Returns None for a reply that was withheld, out of character or retried."""
-    if row["withheld"] or row["safeguard"] or row["withdrawn"] == "retried":
+    """Returns None for a reply that was withheld, out of character, retried or written first."""
+    if row["withheld"] or row["safeguard"] or row["withdrawn"] == "retried" or row["message"] == "":
         return None
     thread = (row[name] for name in ("conversation", "speaker", "persona_version", "withdrawn"))
     disliked = float(row["rating"] or 0) < 0

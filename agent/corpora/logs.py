@@ -62,6 +62,7 @@ def _reply(row: Mapping[str, Any]) -> LoggedReply:
         raise ValueError(f"a conversation's scores run from {SCALE[0]} to {SCALE[-1]}")
     names = ("split", "system", "mode", "persona", "generator")
     in_character = not row["safeguard"]
+    is_typed = row["message"] != "" and not row.get("forwarded")
     return LoggedReply(
         turn=as_text(row["turn"]),
         conversation=as_text(row["conversation"]),
@@ -73,7 +74,7 @@ def _reply(row: Mapping[str, Any]) -> LoggedReply:
         retried=row["withdrawn"] == "retried",
         blocked=bool(row["rejected"]),
         route=as_text(row["route"]) if in_character else None,
-        message_words=None if row.get("forwarded") else len(words(row["message"])),
+        message_words=len(words(row["message"])) if is_typed else None,
         reply_words=len(words(row["reply"])) if in_character and not row["withheld"] else None,
         ms=float(row["ms"]),
     )

@@ -41,14 +41,15 @@ def tense_at(text: str, place: int) -> Tense:
 
 def _verbs(text: str) -> list[Tense]:
     english = [Tense.FUTURE if verb["ahead"] else Tense.PAST for verb in _ENGLISH.finditer(text)]
-    tags = (_analyser().parse(word)[0].tag for word in _RUSSIAN_WORD.findall(text))
+    tags = (analyser().parse(word)[0].tag for word in _RUSSIAN_WORD.findall(text))
     return english + [
         Tense.PAST if tag.tense == "past" else Tense.FUTURE for tag in tags if tag.POS == "VERB"
     ]
 
 
 @cache
-def _analyser() -> Any:
+def analyser() -> Any:
+    """Returns the analyser of Russian words."""
     from pymorphy3 import MorphAnalyzer
 
     return MorphAnalyzer()

@@ -8,6 +8,7 @@ from babel.dates import format_date, format_timedelta
 
 from agent.dates.mentions import Mention, mentions
 from agent.dates.periods import Period, Unit
+from agent.dates.tense import Tense, tense_at
 from agent.dialogue import Fact, Kind
 
 _ENGLISH = {
@@ -96,6 +97,23 @@ def as_of(fact: Fact, now: datetime | None) -> Fact:
             past = ", now past" if over else ""
             text = f"{text[:end]} ({_distance(period, now.date())}{past}){text[end:]}"
     return replace(fact, text=text)
+
+
+def awaited_day(text: str, said: datetime) -> date | None:
+    """Returns the day of the event that a fact looked ahead to when it was `said`, if any.
+
+    A weekend counts as its Sunday. A week or a month is too long to say when it was over.
+    """
+    text = anchored(text, said)
+    for mention in reversed(mentions(text, said)):
+        period, before = mention.period, text[: mention.start]
+        if span := _SPAN.search(before):
+            period = Period(period.day, Unit.WEEKEND if span["weekend"] else Unit.WEEK)
+        is_short = period.unit in (Unit.DAY, Unit.WEEKEND) and not _SINCE.search(before)
+        ahead = tense_at(text, mention.start) is Tense.FUTURE and period.last >= said.date()
+        if is_short and ahead and not mention.relative:
+            return period.last
+    return None
 
 
 def _is_doubtful(before: str, phrase: str, after: str, opens: bool) -> bool:

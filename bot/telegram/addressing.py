@@ -12,6 +12,7 @@ _TO_A_LISTENER = (
     r"wh(?:at|o|ere|en|y|ich)|how|tell|say|help|please|you['’]re|you are"
     r"|(?:do|did|are|were|can|could|will|would|have) (?:you|u)"
     r"|ты|вы|как|что|где|когда|почему|кто|(?:рас)?скажи|помоги|привет"
+    r"|(?:remind|ping|wake|text|give) (?:me|us)|cancel|pls|можешь|напомни|разбуди|поставь|отмени"
 )
 """These open a remark to someone, in "mara what do you think"."""
 _TITLES = frozenset({"the", "a", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "dr", "dr.", "old"})

@@ -22,6 +22,7 @@ from bot.telegram.middleware.allowance import safeguards_only
 from bot.telegram.middleware.menus import Menus
 from bot.telegram.middleware.voice import Transcription
 from bot.telegram.outbound.responder import Responder
+from bot.telegram.writing_first import FirstMessages
 from bot.translation import gettext as _
 from bot.translation import use_language
 from bot.turn.deadline import HungTurnError
@@ -30,7 +31,7 @@ from bot.turn.service import TurnService
 from memory.database import Database, is_outage
 from memory.stores import Stores
 from memory.stores.queues import LeaseLostError
-from memory.tables.queues import Incoming
+from memory.tables.queues import UNPROMPTED, Incoming
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,7 @@ class Dispatch:
         self._bot = bot
         self._database = database
         self._turns = turns
+        self._first = FirstMessages(database, settings, turns)
         self.menus = Menus(bot)
         services |= {"database": database, "settings": settings, "turns": turns}
         self._dispatcher = Dispatcher(disable_fsm=True, menus=self.menus, **services)
@@ -71,6 +73,9 @@ class Dispatch:
         self._dispatcher.include_routers(*routers())
 
     async def handle(self, incoming: Incoming) -> None:
+        if incoming.kind in UNPROMPTED:
+            await self._first.handle(incoming)
+            return
         me = await self._bot.me()
         try:
             received = normalise(incoming.payload, me, self._bot)

@@ -12,6 +12,7 @@ from agent.agent import Agent
 from agent.concerns import Classifier
 from agent.protocols import Encoder
 from agent.speech import Transcriber
+from bot.jobs.clock import keep_time
 from bot.jobs.schedule import Schedule
 from bot.jobs.upkeep import Upkeep
 from bot.monitoring import metrics
@@ -109,6 +110,7 @@ async def _working(
     )
     schedule.start()
     loops: Loops = [asyncio.create_task(worker.run()) for worker in (commands, messages)]
+    loops.append(asyncio.create_task(keep_time(presence)))
     sending: Loops = [asyncio.create_task(sender.run())]
     menus = asyncio.create_task(dispatch.menus.publish(database, settings))
     try:

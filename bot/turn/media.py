@@ -2,7 +2,11 @@
 
 from enum import StrEnum
 
+from agent.text import sentences
+from agent.wording import WordingModel
 from bot.translation import gettext as _
+
+_CANNOT_SEE = WordingModel("cannot_see.txt")
 
 
 class Medium(StrEnum):
@@ -36,8 +40,14 @@ def ask_about(medium: str) -> str:
     }[Medium(medium)]
 
 
-def disclaimer(medium: str) -> str:
-    """Returns the line above a reply to a caption, which is true whatever the model writes."""
+def with_disclaimer(reply: str, medium: str) -> str:
+    """Puts a line above a reply to a caption, unless the reply itself says what it can't see."""
+    if any(map(_CANNOT_SEE.label, sentences(reply))):
+        return reply
+    return f"{_disclaimer(medium)}\n\n{reply}"
+
+
+def _disclaimer(medium: str) -> str:
     return {
         Medium.PICTURE: _("(I can't see pictures, so I'm going by your words.)"),
         Medium.VIDEO: _("(I can't watch videos, so I'm going by your words.)"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from agent.dialogue import Line
+from agent.dialogue import Cue, Line
 from bot.research.ab_test import persona_for
 from memory.stores import Stores
 from memory.stores.vectors import Scope
@@ -56,3 +56,5 @@ class UserMessage:
     """By default, now."""
     medium: str | None = None
     """A `Medium`, unless the message is typed text alone."""
+    cue: Cue | None = None
+    """Set, with no `text`, when the character is to write first."""

@@ -2,24 +2,30 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
+from functools import partial
 from time import perf_counter
 
 from agent.agent import Agent
 from agent.concerns import Classifier, Concern
 from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
 from agent.history import MAX_EXCHANGES, history, referents
+from agent.protocols import ModelError, Recall
 from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
 from bot.settings import Settings
 from bot.timezones import zone_for
+from bot.turn.cues import write_first
 from bot.turn.deadline import TurnThreads
 from bot.turn.indexing import pieces_of
 from bot.turn.media import ask_about, is_uncaptioned, unseen
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.recall import StoredRecall, embed_stale
+from bot.turn.reminders import settle, without_promise
+from bot.turn.reminders.settlement import Settlement
 from bot.turn.rows import character_of, past_turn
 from bot.turn.safeguards import Safeguards
 from bot.turn.storing import Loaded, erase, store, stored_turn
@@ -73,6 +79,8 @@ class TurnService:
             if last and failed.message_id is not None and failed.message_id == last.message_id:
                 return await self.edit(stores, participant, said)
             return await self._play(stores, participant, said)
+        if last and last.trace.cue:
+            return None
         if last is None or last.trace.erased:  # Done again, it could delete something else.
             return last
         async with self._database.transaction() as reading:
@@ -173,8 +181,9 @@ class TurnService:
     ) -> StoredTurn:
         """Loads, responds and stores. The turn that this one replaces stands until the end."""
         loaded = await self._load(participant, said, instead_of, avoid)
-        outcome, concern = await self._respond(loaded, said)
-        stored = stored_turn(participant, said, loaded, outcome, concern)
+        outcome, concern, settled = await self._respond(participant, loaded, said)
+        step = settled.step if settled else None
+        stored = stored_turn(participant, said, loaded, outcome, concern, step)
         [pieces] = await asyncio.to_thread(pieces_of, [stored], loaded.agent.encoder)
         stored.ms = round((perf_counter() - loaded.started) * 1000)
         if outcome.retraction and outcome.retraction.erases:
@@ -183,6 +192,8 @@ class TurnService:
             reason = Withdrawal.RETRIED if avoid else Withdrawal.EDITED
             await stores.turns.withdraw(instead_of, reason)
         await store(stores, stored, pieces, outcome)
+        if settled:
+            await settled.store(stores, stored)
         return stored
 
     async def _load(
@@ -224,6 +235,7 @@ class TurnService:
             out_of_view=window.before(total),
             quoted=quoted.text if quoted and is_old else "",
             referents=referents(latest, quoted),
+            cue=said.cue,
         )
         without = instead_of.id if instead_of else None
         restored = {it.id: it.ended_by for it in undone.restored if it.id}
@@ -236,22 +248,41 @@ class TurnService:
         usual = Setup(system, await self.mode(stores, conversation))
         return await setup_for(stores, conversation, usual)
 
-    async def _respond(self, loaded: Loaded, said: UserMessage) -> tuple[Outcome, Concern | None]:
-        """Returns the outcome, and the concern if a safeguard answered in the agent's place."""
-        agent, turn = loaded.agent, loaded.turn
+    async def _respond(
+        self, participant: Participant, loaded: Loaded, said: UserMessage
+    ) -> tuple[Outcome, Concern | None, Settlement | None]:
+        """Returns the outcome, with the concern or the settlement that took the agent's place."""
+        turn = loaded.turn
+        fixed = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
+        if said.cue:
+            return await write_first(loaded, self._run), None, None
         if guarded := await asyncio.to_thread(self._guarded, said, loaded.last):
             concern, reply = guarded
-            return Outcome(reply, Route.FALLBACK, turn.mode, turn.system, turn.seed), concern
+            return replace(fixed, reply=reply), concern, None
         if is_uncaptioned(turn.unseen, turn.message):
-            reply = ask_about(turn.unseen)
-            return Outcome(reply, Route.FALLBACK, turn.mode, turn.system, turn.seed), None
+            return replace(fixed, reply=ask_about(turn.unseen)), None, None
+        if settled := await settle(self._database, participant, said, loaded):
+            if settled.aside:
+                with suppress(ModelError):  # A reminder doesn't depend on the generator.
+                    aside = replace(loaded, turn=replace(turn, message=settled.aside))
+                    fixed = await self._run(aside, Agent.note)
+            return replace(fixed, reply=settled.reply), None, settled
+        outcome = await self._run(loaded)
+        return await without_promise(self._database, participant, loaded, outcome), None, None
+
+    async def _run(
+        self, loaded: Loaded, step: Callable[[Agent, Turn, Recall], Outcome] | None = None
+    ) -> Outcome:
+        """Runs the agent's models: `respond`, or another step."""
+        agent, turn = loaded.agent, loaded.turn
+        work = partial(step, agent) if step else agent.respond
         # New canon has no vectors yet, and after a change of encoder nothing has.
         await embed_stale(self._database, agent.encoder, loaded.scope)
         recall = StoredRecall(self._database, loaded.scope, agent.encoder.name)
-        outcome = await self.threads.run(lambda: agent.respond(turn, recall))
+        outcome = await self.threads.run(lambda: work(turn, recall))
         if loaded.scope.speaker_id is None:
             outcome.added = [new for new in outcome.added if new.fact.kind is not Kind.USER]
-        return outcome, None
+        return outcome
 
     def _guarded(self, said: UserMessage, last: StoredTurn | None) -> tuple[Concern, str] | None:
         before = _lines_before(said, last)
@@ -263,7 +294,7 @@ class TurnService:
 
 def _lines_before(said: UserMessage, last: StoredTurn | None) -> list[str]:
     """Returns what a short message may follow on from: the last exchange, or a quoted line."""
-    lines = [last.message] if last else []
+    lines = [last.message] if last and last.message else []
     if last and last.trace.in_character:
         lines.append(last.reply)
     return [*lines, said.quoted.text] if said.quoted else lines

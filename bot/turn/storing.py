@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agent.agent import Agent
 from agent.concerns import Concern
-from agent.dialogue import Fact, Outcome, Retraction, Turn
+from agent.dialogue import Fact, Kind, Outcome, Retraction, Turn
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.rows import stored_fact
 from bot.turn.trace import trace_of
@@ -37,6 +37,7 @@ def stored_turn(
     loaded: Loaded,
     outcome: Outcome,
     concern: Concern | None,
+    reminders: str | None = None,
 ) -> StoredTurn:
     """Returns the row for a turn, with its trace. It isn't timed yet."""
     assert loaded.turn.now is not None
@@ -65,6 +66,8 @@ def stored_turn(
             safeguard=concern,
             arm=loaded.arm,
             medium=said.medium,
+            cue=said.cue.reason if said.cue else None,
+            reminders=reminders,
             quoted=said.quoted is not None,
         ),
     )
@@ -75,13 +78,16 @@ async def store(
 ) -> None:
     await stores.turns.record(stored)
     await stores.passages.add(stored, pieces)
-    await stores.unanswered.drop(stored.conversation_id, stored.speaker_id)
+    if not stored.trace.cue:
+        await stores.unanswered.drop(stored.conversation_id, stored.speaker_id)
     if retraction := outcome.retraction:
         await stores.facts.retire(_ids(retraction.facts), Retirement.TAKEN_BACK, stored.id)
         await stores.facts.restore(_ids(retraction.restored))
         await stores.turns.retract(stored.trace.retracts)
     for new in outcome.added:
         await stores.facts.learn(stored_fact(new, stored.encoder), stored, _ids(new.replaces))
+    if stored.speaker_id and any(new.fact.kind is Kind.USER for new in outcome.added):
+        await stores.check_ins.look_at(stored.speaker_id)
 
 
 async def erase(stores: Stores, participant: Participant, retraction: Retraction) -> None:

@@ -22,6 +22,8 @@ def trace_of(
     safeguard: str | None = None,
     arm: str | None = None,
     medium: str | None = None,
+    cue: str | None = None,
+    reminders: str | None = None,
     quoted: bool = False,
 ) -> Trace:
     retraction = outcome.retraction or Retraction()
@@ -54,6 +56,8 @@ def trace_of(
         timings={stage: round(ms, 1) for stage, ms in outcome.timings.items()},
         arm=arm,
         medium=medium,
+        cue=cue,
+        reminders=reminders,
         quoted=quoted,
         reviewable=safeguard is None,
     )
@@ -92,6 +96,8 @@ def explain(
     lines = [head.format(route=turn.route, mode=turn.mode, ms=turn.ms)]
     if trace.medium == Medium.VOICE:
         lines.append(_("heard: {message}").format(message=turn.message))
+    if trace.cue:
+        lines.append(_("wrote first: {cue}").format_map(dict(trace)))
     if not trace.in_character:
         lines.append(_("answered out of character: {safeguard}").format_map(dict(trace)))
     if trace.bank_score is not None:

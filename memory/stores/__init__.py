@@ -8,6 +8,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from memory.stores.access import Standings
 from memory.stores.bank import ReplyBank
 from memory.stores.chats import Chats
+from memory.stores.check_ins import CheckIns
 from memory.stores.disclosures import Disclosures
 from memory.stores.facts import Facts
 from memory.stores.groups import Groups
@@ -18,6 +19,7 @@ from memory.stores.people import People
 from memory.stores.personas import Personas
 from memory.stores.queues import Inbox, Outbox
 from memory.stores.ratings import Ratings
+from memory.stores.reminders import Reminders
 from memory.stores.research import Research
 from memory.stores.retention import Retention
 from memory.stores.reviews import Reviews
@@ -39,6 +41,7 @@ class Stores:
         self.session = session
         self.bank = ReplyBank(session)
         self.chats = Chats(session)
+        self.check_ins = CheckIns(session)
         self.disclosures = Disclosures(session)
         self.facts = Facts(session)
         self.groups = Groups(session)
@@ -50,6 +53,7 @@ class Stores:
         self.people = People(session)
         self.personas = Personas(session)
         self.ratings = Ratings(session)
+        self.reminders = Reminders(session)
         self.retention = Retention(session)
         self.research = Research(session)
         self.reviews = Reviews(session)
@@ -63,6 +67,11 @@ class Stores:
         self.unanswered = Unanswered(session)
         self.usage = Usage(session)
         self.vectors = Vectors(session)
+
+    async def stop_writing_to(self, telegram_chat_id: int) -> None:
+        """Ends the reminders and check-ins of a chat that has blocked or removed the bot."""
+        await self.reminders.remove_in(telegram_chat_id)
+        await self.check_ins.turn_off(telegram_chat_id)
 
     def after_commit(self, action: Callable[[], None]) -> None:
         """Calls `action` once what has been done so far is committed. No savepoint may follow."""

@@ -10,6 +10,7 @@ from memory.tables.chats import Access, Assignment, Chat, StoredConversation, St
 from memory.tables.erasure import HiddenName
 from memory.tables.facts import StoredFact
 from memory.tables.queues import Incoming
+from memory.tables.reminders import Reminder
 
 
 class Groups(Store):
@@ -22,6 +23,10 @@ class Groups(Store):
         found = await self._session.exec(both.order_by(col(Chat.id)).with_for_update())
         chats = {chat.telegram_id: chat for chat in found}
         if old := chats.get(old_id):
+            # The old group's ids mean other messages in the new.
+            its_own = select(StoredConversation.id).filter_by(chat_id=old.id)
+            asked_there = update(Reminder).where(col(Reminder.conversation_id).in_(its_own))
+            await self._session.exec(asked_there.values(message_id=None))
             if new := chats.get(new_id):
                 await self._absorb(old, new)
             old.telegram_id = new_id
@@ -75,8 +80,7 @@ class Groups(Store):
             .where(col(StoredTurn.conversation_id) == begun.id)
             .values(conversation_id=kept.id, position=StoredTurn.position + last.scalar_subquery())
         )
-        await self._session.exec(
-            update(StoredFact)
-            .where(col(StoredFact.conversation_id) == begun.id)
-            .values(conversation_id=kept.id)
-        )
+        for table in (StoredFact, Reminder):
+            await self._session.exec(
+                update(table).filter_by(conversation_id=begun.id).values(conversation_id=kept.id)
+            )

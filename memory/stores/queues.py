@@ -124,6 +124,13 @@ class Inbox(_Queue[Incoming]):
             await self._announce(self.lane(quick=quick))
         return len(new)
 
+    async def post(self, rows: Sequence[Incoming]) -> None:
+        """Adds turns that no update has brought."""
+        if rows:
+            await self._session.exec(_ONE_WRITER)
+            self._session.add_all(rows)
+            await self._announce(self.lane(quick=False))
+
     async def drop_repeats(self, person_id: int | None, kind: IncomingKind) -> None:
         """Of a person's waiting rows of one kind, keeps only the newest."""
         theirs = (col(Incoming.person_id) == person_id) & (col(Incoming.kind) == kind)
@@ -192,6 +199,7 @@ class Inbox(_Queue[Incoming]):
             col(Incoming.telegram_chat_id) == item.telegram_chat_id,
             col(Incoming.topic_id) == item.topic_id,
             ~col(Incoming.quick) & ~col(Incoming.delayed),
+            col(Incoming.kind) == IncomingKind.UPDATE,
         )
         marking = update(Incoming).where(theirs).values(delayed=True).returning(Incoming)
         return list((await self._change(marking)).scalars())
@@ -205,6 +213,13 @@ class Inbox(_Queue[Incoming]):
         """Lets a waiting turn go ahead as a quick command would."""
         await self._change(update(Incoming).filter_by(id=item.id).values(quick=True, delayed=False))
         await self._announce(self.lane(quick=True))
+
+    async def expedite_old(self, kind: IncomingKind, age: timedelta) -> None:
+        """Does so for the rows of a kind from that age. One that is running loses its lease."""
+        old = (col(Incoming.kind) == kind) & (col(Incoming.created_at) < func.now() - age)
+        moving = update(Incoming).where(leases.unlocked(Incoming, old, ~col(Incoming.quick)))
+        if (await self._change(moving.values(quick=True, delayed=False, worker=None))).rowcount:
+            await self._announce(self.lane(quick=True))
 
     async def expire_receipts(self) -> None:
         expired = col(Receipt.created_at) < func.now() - RECEIPTS_KEPT

@@ -8,6 +8,7 @@ from sqlmodel import col, literal, select, update
 
 from memory.stores.facts import Facts
 from memory.stores.passages import Passages
+from memory.stores.reminders import Reminders
 from memory.stores.store import Store
 from memory.tables.chats import Chat, Delivery, StoredConversation, StoredTurn, Withdrawal
 
@@ -62,6 +63,7 @@ class Turns(Store):
             update(StoredTurn).where(col(StoredTurn.id) == turn.id).values(withdrawn=reason)
         )
         await Facts(self._session).take_back(turn)
+        await Reminders(self._session).take_back(turn)
         await Passages(self._session).drop([turn.id])
         await self.retract(turn.trace.retracts, retracted=False)
 

@@ -2,8 +2,18 @@
 
 from sqlmodel import SQLModel
 
-from memory.tables import chats, erasure, facts, passages, personas, queues, studies
+from memory.tables import chats, erasure, facts, passages, personas, queues, reminders, studies
 
-__all__ = ["chats", "erasure", "facts", "metadata", "passages", "personas", "queues", "studies"]
+__all__ = [
+    "chats",
+    "erasure",
+    "facts",
+    "metadata",
+    "passages",
+    "personas",
+    "queues",
+    "reminders",
+    "studies",
+]
 
 metadata = SQLModel.metadata

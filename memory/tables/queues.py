@@ -55,14 +55,20 @@ class IncomingKind(StrEnum):
     """Tell the update's sender that their message waits in a long queue."""
     TURNED_AWAY = "turned away"
     """Tell the update's sender that there was no room for it."""
+    REMINDER = "reminder"
+    """Send the reminder whose id is in the payload."""
+    CHECK_IN = "check-in"
+    """Write to the person first, if there is a reason."""
 
 
 WITHDRAWALS = (IncomingKind.CONSENT_WITHDRAWAL, IncomingKind.ERASURE_PROMPT, IncomingKind.ERASURE)
 """The kinds that no limit may drop."""
+UNPROMPTED = (IncomingKind.REMINDER, IncomingKind.CHECK_IN)
+"""The kinds whose payload is no update."""
 
 
 class Incoming(Queued, table=True):
-    """A piece of work that a message or the press of a button has brought."""
+    """A piece of work that a message, the press of a button or the clock has brought."""
 
     __tablename__ = "inbox"
     __table_args__ = (Index("inbox_in_order", "telegram_chat_id", "topic_id", "id"),)

@@ -19,6 +19,13 @@ async def test_retry_means_the_message_that_failed(terminal, stage, sql, capsys)
     assert await sql(TURNS) == [("Good", "Fine.", None), ("Fails", "At last.", None)]
 
 
+async def test_it_says_that_it_can_t_set_a_reminder(terminal, stage, sql, capsys):
+    stage.script.append("Sure, I'll remind you!")
+    await terminal.converse(["remind me at 5 to call mum", "Friday is bin day"], traced=False)
+    assert capsys.readouterr().out.count("only in Telegram") == 2
+    assert await sql("SELECT id FROM reminder") == []
+
+
 async def test_a_script_stops_at_a_failure_and_its_message_is_kept(terminal, stage, sql):
     stage.script += ["Fine.", DOWN, "At last."]
     with pytest.raises(ModelUnavailableError):

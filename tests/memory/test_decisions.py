@@ -135,3 +135,13 @@ async def test_a_database_that_is_left_behind_tells_of_erasures_but_not_of_conse
     await restore(elsewhere, saved, witnesses=[await witness(database)])
     assert await ask(elsewhere, "SELECT id FROM person ORDER BY id") == [BOB, CARL]
     assert await ask(elsewhere, CONSENTING) == []
+
+
+async def test_a_restore_keeps_only_the_reminders_that_still_wait(database, elsewhere, saved, sql):
+    await sql("UPDATE reminder SET id = id + 1, subject = 'set since'")
+    await restore(database, saved, replace=True)
+    assert await ask(database, "SELECT subject FROM reminder") == ["set since"]
+    assert await ask(database, "SELECT enabled FROM check_in_plan") == [True]
+    await restore(elsewhere, saved)
+    assert await ask(elsewhere, "SELECT subject FROM reminder") == ["позвонить маме"]
+    assert await ask(elsewhere, "SELECT enabled FROM check_in_plan") == []

@@ -19,7 +19,8 @@ def test_every_text_field_is_marked_or_known_to_hold_nobodys_words():
         for name, field in record.model_fields.items()
         if "str" in str(field.annotation) and name not in marks(record)
     }
-    assert unmarked == {"kind", "safeguard", "arm", "medium", "models", "timings"}
+    names = {"kind", "safeguard", "arm", "medium", "cue", "reminders", "models", "timings"}
+    assert unmarked == names
 
 
 def test_marked_text_is_found_and_rewritten_at_any_depth():

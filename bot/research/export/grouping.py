@@ -96,7 +96,8 @@ class FirstOfEachVersion(Grouping):
 
 
 def _is_the_persona_s(turn: Record) -> bool:
-    return not (turn["withheld"] or turn["safeguard"])
+    """Tells whether a turn is a message with the persona's own reply."""
+    return bool(turn["message"]) and not (turn["withheld"] or turn["safeguard"])
 
 
 def _follows(earlier: Record, turn: Record) -> bool:

@@ -11,6 +11,7 @@ from bot.telegram.handlers import (
     memory,
     persona,
     privacy,
+    reminders,
     timezone,
     welcome,
 )
@@ -27,6 +28,7 @@ def routers() -> list[Router]:
         privacy.router(),
         memory.router(),
         timezone.router(),
+        reminders.router(),
         conversation.router(),
         feedback.router(),
         fallbacks.router(),

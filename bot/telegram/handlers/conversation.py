@@ -1,5 +1,6 @@
 """Turns, and taking them back."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 
 from aiogram import Bot, Router
@@ -15,7 +16,7 @@ from bot.telegram.ui.buttons import under_reply
 from bot.telegram.ui.commands import command
 from bot.telegram.ui.rating import ask_when_due
 from bot.translation import gettext as _
-from bot.turn.media import disclaimer, is_uncaptioned, unseen
+from bot.turn.media import is_uncaptioned, unseen, with_disclaimer
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.service import TurnService
 from memory.database import Database
@@ -112,6 +113,8 @@ async def retry(
         turn = await turns.retry(stores, participant)
     if turn:
         await send_reply(answer, participant, turn, settings)
+    elif await turns.last(participant):
+        await answer(_("I wrote that one first, so there's no message to answer again."))
     else:
         await answer(_("There's no reply to try again yet."))
 
@@ -126,6 +129,8 @@ async def undo(
     last = await turns.last(participant)
     if not await turns.undo(stores, participant):
         await answer(_("There's nothing to take back."))
+    elif last and last.trace.cue:
+        await answer(_("I've taken back the message that I wrote first."))
     elif last and last.trace.erased:
         await answer(
             _("I've taken back your last message and my reply. What was deleted stays deleted.")
@@ -143,20 +148,28 @@ async def reset(
 ) -> None:
     await turns.reset(stores, participant)
     if participant.in_group:
-        await answer(_("We're starting over: I won't use what you've told me here."))
+        text = _("We're starting over: I won't use what you've told me here.")
     else:
-        await answer(_("We're starting over: I won't use what either of us has said so far."))
+        text = _("We're starting over: I won't use what either of us has said so far.")
+    speaker_id = participant.speaker_id
+    if speaker_id and await stores.reminders.standing(speaker_id, participant.chat):
+        text += " " + _("Your reminders still stand. /reminders lists them.")
+    await answer(text)
 
 
 async def send_reply(
-    answer: Responder, participant: Participant, turn: StoredTurn, settings: Settings
+    answer: Responder,
+    participant: Participant,
+    turn: StoredTurn,
+    settings: Settings,
+    notes: Sequence[str] = (),
 ) -> None:
     ratable = settings.reply_buttons and turn.speaker_id is not None and turn.trace.in_character
-    text, medium = turn.reply, unseen(turn.trace.medium)
-    if is_uncaptioned(medium, turn.message):
+    text, medium = "\n\n".join([turn.reply, *notes]), unseen(turn.trace.medium)
+    if is_uncaptioned(medium, turn.message) or turn.trace.reminders:
         ratable = False
     elif medium and turn.trace.in_character:
-        text = f"{disclaimer(medium)}\n\n{text}"
+        text = with_disclaimer(text, medium)
     due = await answer.stores.disclosures.due_with_reply(
         participant.chat, turn.speaker_id, turn.sent_at
     )

@@ -22,7 +22,9 @@ from memory.tables.queues import Incoming
 def router() -> Router:
     router = Router(name="privacy")
     own_button = MagicData(F.callback_data.person_id == F.participant.speaker_id)
-    personal = command("consent", "mydata", "forgetme", "memory", "timezone")
+    personal = command(
+        "consent", "mydata", "forgetme", "memory", "timezone", "reminders", "checkins"
+    )
     router.message.register(show_policy, command("privacy"))
     router.message.register(anonymous, personal, MagicData(F.participant.speaker_id.is_(None)))
     router.message.register(consent, command("consent"), sender)

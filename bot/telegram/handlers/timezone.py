@@ -38,6 +38,7 @@ async def timezone(
     elif typed:
         await answer(" ".join([_("I know no such time zone."), how]))
         return
+    await stores.check_ins.look_at(person_id)
     zone = zone_for(person.timezone, settings.timezone)
     now = f"{message.date.astimezone(zone):%Y-%m-%d %H:%M}"
     said = _("Your time zone is {zone}, where it is {time}.").format(zone=zone, time=now)

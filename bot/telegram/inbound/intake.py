@@ -22,7 +22,7 @@ from memory.tables.queues import Incoming, IncomingKind
 
 log = logging.getLogger(__name__)
 
-UPDATE_KINDS = ["message", "edited_message", "callback_query", "message_reaction"]
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "message_reaction", "my_chat_member"]
 IN_TURN_ORDER = frozenset({"retry", "undo", "reset", "persona"})
 """Commands that act on the turns before them, and so wait for those. The rest go ahead."""
 _ALBUM_WAIT = timedelta(seconds=1.5)
@@ -31,19 +31,23 @@ _ALBUM_WAIT = timedelta(seconds=1.5)
 
 async def accept(database: Database, me: User, updates: Sequence[Any], settings: Settings) -> None:
     """Stores the updates that are meant for the bot. Once it returns, all can be acknowledged."""
-    candidates, moves = [], []
+    candidates, moves, closed = [], [], []
     for raw in updates:
         await asyncio.sleep(0)  # A batch holds up to a hundred.
         try:
             if move := _move(raw):
                 moves.append(move)
+            elif chat_id := _closed(raw):
+                closed.append(chat_id)
             elif (received := normalise(raw, me)) and may_be_for_bot(received):
                 candidates.append((received, _arrival(received, me)))
         except Exception:  # Whatever is wrong with one update must not hold up the rest.
             log.warning("Skipped an update that can't be read")
             metrics.UPDATES.labels("unreadable").inc()
-    if candidates or moves:
+    if candidates or moves or closed:
         async with database.transaction() as stores:
+            for chat_id in closed:
+                await stores.stop_writing_to(chat_id)
             arrivals = [it for received, it in candidates if await is_for_bot(stores, received)]
             await admit(stores, arrivals, settings.queue_limit)
             for old_id, new_id in moves:
@@ -59,6 +63,15 @@ def _move(raw: dict[str, Any]) -> tuple[int, int] | None:
         } if old_id != new_id:
             _check_ids(old_id, new_id)
             return old_id, new_id
+    return None
+
+
+def _closed(raw: dict[str, Any]) -> int | None:
+    """Returns a chat's id, if this is a notice that it has blocked or removed the bot."""
+    match raw.get("my_chat_member"):
+        case {"chat": {"id": int(chat_id)}, "new_chat_member": {"status": "kicked" | "left"}}:
+            _check_ids(chat_id)
+            return chat_id
     return None
 
 

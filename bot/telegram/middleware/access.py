@@ -64,6 +64,17 @@ async def allowlist_is_on(stores: Stores, settings: Settings) -> bool:
     return settings.allowlist if chosen is None else bool(chosen)
 
 
+async def refusal_for(stores: Stores, settings: Settings, incoming: Incoming) -> str | None:
+    """Returns what to tell someone who is banned or not allowed in, and None for anyone else."""
+    sender = incoming.sender
+    standings = (await stores.standings.of([sender, incoming.telegram_chat_id])).values()
+    if Standing.BANNED in standings:
+        return _("An admin has closed this bot to you. /mydata and /forgetme still work.")
+    if Standing.ALLOWED not in standings and await allowlist_is_on(stores, settings):
+        return _("This bot is private. Its admin can let you in with /allow {id}").format(id=sender)
+    return None
+
+
 class AccessControl(BaseMiddleware):
     """Gives handlers `is_admin`. Nothing is stored of an update that it turns away."""
 
@@ -97,7 +108,7 @@ class AccessControl(BaseMiddleware):
                     data["answer"] = replace(answer, muted=True)
             elif (received.command or received.button.partition(":")[0]) in _RIGHTS:
                 refusal = _too_many(self._rights.spend(sender))
-            elif not (refusal := await self._refusal(stores, incoming)):
+            elif not (refusal := await refusal_for(stores, self._settings, incoming)):
                 refusal = self._spend(incoming)
                 if refusal and self._may_need_a_safeguard(received, sender):
                     data["turn_away"] = partial(self._turn_away, refusal, received, answer, sender)
@@ -119,16 +130,6 @@ class AccessControl(BaseMiddleware):
         if received.command or not received.update.message:
             return False
         return not (self._read_anyway if received.text else self._heard_anyway).spend(sender)
-
-    async def _refusal(self, stores: Stores, incoming: Incoming) -> str | None:
-        sender = incoming.sender
-        standings = (await stores.standings.of([sender, incoming.telegram_chat_id])).values()
-        if Standing.BANNED in standings:
-            return _("An admin has closed this bot to you. /mydata and /forgetme still work.")
-        if Standing.ALLOWED not in standings and await allowlist_is_on(stores, self._settings):
-            text = _("This bot is private. Its admin can let you in with /allow {id}")
-            return text.format(id=sender)
-        return None
 
     def _spend(self, incoming: Incoming) -> str | None:
         # A message that waits out an outage comes past here at every try.

@@ -54,7 +54,7 @@ class Sender:
             sent = await self._call(outgoing)
         except _FINAL as error:
             log.warning("Telegram refused a message for good (%s)", type(error).__name__)
-            await self._finish(outgoing, "refused")
+            await self._finish(outgoing, "refused", error)
         except TelegramRetryAfter as error:
             self._limiter.pause(outgoing.telegram_chat_id, error.retry_after)
             await self._postpone(outgoing, "flood_control", error.retry_after, failed=False)
@@ -99,7 +99,9 @@ class Sender:
     async def _finish(self, outgoing: Outgoing, result: str, sent: object = None) -> None:
         async def finish(stores: Stores) -> None:
             await stores.outbox.finish(outgoing)
-            if outgoing.turn_id and isinstance(sent, Message):
+            if isinstance(sent, TelegramForbiddenError):
+                await stores.stop_writing_to(outgoing.telegram_chat_id)
+            elif outgoing.turn_id and isinstance(sent, Message):
                 await stores.turns.note_delivery(outgoing.turn_id, sent.chat.id, sent.message_id)
 
         await self._record(result, finish)

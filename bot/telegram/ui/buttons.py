@@ -22,6 +22,6 @@ def under_reply(turn: StoredTurn, *, retry: bool = True) -> InlineKeyboardMarkup
     for thumb, rating in (("👍", 1), ("👎", -1)):
         text = f"{thumb} ✓" if turn.rating == rating else thumb
         row.button(text=text, callback_data=Rate(turn_id=turn.id, up=rating > 0))
-    if retry:
+    if retry and not turn.trace.cue:
         row.button(text="🔄", callback_data=Retry(turn_id=turn.id))
     return row.as_markup()

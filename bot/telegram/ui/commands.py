@@ -31,6 +31,8 @@ def for_everyone() -> dict[str, str]:
         "reset": _("start the conversation over"),
         "rate": _("rate our whole conversation"),
         "memory": _("what I remember: add to it, correct it or delete it"),
+        "reminders": _("list or cancel your reminders; to set one, just ask me"),
+        "checkins": _("let me write first, to ask how something went"),
         "timezone": _("set your time zone"),
         "privacy": _("what is stored, and who can read it"),
         "consent": _("allow or refuse use of your chats for research"),

@@ -36,7 +36,11 @@ def privacy_policy(settings: Settings) -> str:
         "A voice message or round video is transcribed on the bot's own server. The transcript is "
         "stored as your message, and the recording isn't kept. Of a picture, only its caption is."
     )
-    stored = f"{stored} {media}"
+    reminders = _(
+        "I keep a reminder until it is sent or cancelled, however long that takes. I also keep "
+        "whether you want check-ins, and when I sent the last."
+    )
+    stored = f"{stored} {media} {reminders}"
     return "\n\n".join([stored, _kept_for(settings), readers, _model(settings), research, rights])
 
 

@@ -8,6 +8,7 @@ from memory.tables.chats import Access, Standing, StoredTurn
 from memory.tables.erasure import Erased, HiddenName, Source
 from memory.tables.facts import FactKind, Proposal, StoredFact
 from memory.tables.queues import Incoming, Outgoing, UnansweredMessage
+from memory.tables.reminders import Reminder
 from memory.trace import Trace
 
 ANN = 7_000_000_001
@@ -55,6 +56,15 @@ async def fill(database):
             UnansweredMessage(conversation_id=turn.conversation_id, speaker_id=ANN, text="Hello?")
         )
         await stores.disclosures.made(chat, ANN, turn.created_at)
+        reminder = Reminder(
+            conversation_id=turn.conversation_id,
+            speaker_id=ANN,
+            subject="позвонить маме",
+            language="ru",
+            due_at=turn.created_at,
+        )
+        await stores.reminders.set(reminder, turn)
+        await stores.check_ins.turn_on(ANN)
         study = await stores.studies.start("Pilot", "May we read your chats?")
         await stores.studies.give_code(await stores.studies.invite(study, ANN), "P-001")
         await stores.ratings.rate_conversation(

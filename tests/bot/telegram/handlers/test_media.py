@@ -64,3 +64,8 @@ async def test_in_a_group_only_a_picture_for_the_bot_is_answered(bot, telegram, 
     telegram.write(BOB, None, GROUP, caption="For you all", **PHOTO)
     assert "Will you tell me" in await bot.ask(ANN, None, GROUP, caption=MENTION, **PHOTO)
     assert await sql("SELECT speaker_id FROM turn") == [ANN]
+
+
+async def test_a_reply_that_says_what_it_can_t_see_gets_no_second_notice(bot):
+    bot.script.append(reply := "Ooh! I can't see photos here, though. What colour is she?")
+    assert await bot.ask(ANN, None, caption="My cat", **PHOTO) == reply
