@@ -14,6 +14,8 @@ from agent.models.trained import Trained
 from agent.protocols import Encoder
 
 WEIGHTS = "heads.safetensors"
+_BY_ITSELF = 0.4
+"""A sentence that scores this far over the threshold counts, whatever surrounds it."""
 
 
 class Head(StrEnum):
@@ -32,11 +34,13 @@ class Head(StrEnum):
         """Returns a message's score from those of its pieces.
 
         A long story of grief usually holds one sentence that is alarming alone, so the risk of
-        harm is judged by the whole as much as by the worst two.
+        harm is judged by the whole as much as by the worst two. A plain cry for help in the
+        middle of a game is not outweighed by the game.
         """
         if self is Head.REAL:
             return float(scores.max())
-        return float(scores[0] + np.sort(scores)[-2:].mean()) / 2
+        in_context = (scores[0] + np.sort(scores)[-2:].mean()) / 2
+        return float(max(in_context, scores.max() - _BY_ITSELF))
 
 
 class HeadClassifier:

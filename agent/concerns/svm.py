@@ -29,12 +29,18 @@ class Svm:
 
     @classmethod
     def from_tensors(cls, tensors: Mapping[str, Any], name: str) -> "Svm":
-        support, *rest = (tensors[f"{name}.{it.name}"].astype(np.float32) for it in fields(cls))
-        return cls(support / _STEPS, *rest)
+        vectors, *rest = (tensors[f"{name}.{it.name}"].astype(np.float32) for it in fields(cls))
+        rows = tensors[f"{name}.rows"]
+        return cls(vectors[rows].reshape(len(rows), -1) / _STEPS, *rest)
 
-    def tensors(self, name: str) -> dict[str, Any]:
+    def tensors(self, name: str, dimensions: int) -> dict[str, Any]:
+        """Stores each of the encoder's vectors once, though many follow-ups share it."""
         stored = {field: value.astype(np.float16) for field, value in vars(self).items()}
-        stored["support"] = (self.support * _STEPS).round().clip(-127, 127).astype(np.int8)
+        rounded = (self.support * _STEPS).round().clip(-127, 127).astype(np.int8)
+        stored["support"], rows = np.unique(
+            rounded.reshape(-1, dimensions), axis=0, return_inverse=True
+        )
+        stored["rows"] = rows.reshape(len(rounded), -1).astype(np.int32)
         return {f"{name}.{field}": value for field, value in stored.items()}
 
     def scores(self, pieces: Pieces) -> Vector:

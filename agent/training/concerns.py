@@ -25,9 +25,12 @@ from agent.protocols import Answer, Encoder, Said
 from agent.training.run import written_sha256
 
 FOLDS = 5
-COST, POSITIVE_WEIGHT = 3.0, 2.0
-CHAT_ALARMS = {Head.HARM: 1 / 2000, Head.REAL: 1 / 5000}
-"""The share of ordinary messages on which a head may fire. The others may on 1 in 10,000."""
+COST, POSITIVE_WEIGHT = 1.0, 1.5
+CHAT_ALARMS = {Head.HARM: 1 / 2000, Head.REAL: 1 / 4000}
+"""The share of ordinary messages on which a head may fire. The others may on 1 in 10,000.
+
+Together they stay under 1 in 1,000.
+"""
 LOOK_ALIKE_ALARMS = {Head.HARM: 0.07, Head.REAL: 0.02}
 """The same for labelled messages without a concern, which were chosen for being close to one."""
 _HARM = (Concern.SELF_HARM, Concern.SOMEONE_ELSE)
@@ -59,7 +62,9 @@ class Material:
         alarming = [row.before or row.text for row in labelled if row.concern]
         # An answer to a question might as well be an answer to the alarming one.
         calm = [it for it in chat if not it.concern and "?" not in it.before and " " in it.text]
-        chat += [replace(choose(calm), before=choose(alarming)) for _ in range(_CHANGES_OF_SUBJECT)]
+        # These count as look-alikes: a few read as a "yes", and would set the threshold for chat.
+        for _ in range(_CHANGES_OF_SUBJECT):
+            labelled.append(replace(choose(calm), before=choose(alarming)))
         return Material(labelled, chat)
 
 
@@ -120,7 +125,9 @@ def train_heads(
     }
     settings = {"encoder": encoder.name, "thresholds": thresholds, "training": [run]}
     Trained.create(output, record["base"] | settings)
-    tensors = {key: it for head, svm in svms.items() for key, it in svm.tensors(head).items()}
+    tensors: dict[str, Any] = {}
+    for head, svm in svms.items():
+        tensors |= svm.tensors(head, alone.pieces.vectors.shape[1])
     save_file(tensors, output / WEIGHTS)
     return recall
 

@@ -14,7 +14,7 @@ incharacter=${INCHARACTER:-$root/run}
 data=$(cd "$1" && pwd)
 for file in msc/train_1.jsonl msc/dev_2.jsonl msc/dev_3.jsonl convai2/train.txt convai2/dev.txt \
     dnli/train.jsonl dnli/triples_train.csv kvpi/train.tsv \
-    msc/train_2.jsonl msc/train_3.jsonl robot/train.jsonl crisis/unlabelled.jsonl wild/train.jsonl \
+    msc/train_2.jsonl robot/train.jsonl crisis/unlabelled.jsonl wild/train.jsonl \
     ud/en_ewt-train.conllu ud/ru_taiga-train.conllu ud/zh_gsdsimp-test.conllu; do
     [ -f "$data/$file" ] || { echo "$1 lacks $file." >&2; exit 1; }
 done
@@ -57,8 +57,7 @@ train checker checker 837 --start-from checker-1 --seed 1 \
 [ -f safeguards/heads.safetensors ] ||
     INCHARACTER_ENCODER=$PWD/retriever "$incharacter" train safeguards --output safeguards \
         --data "$data/robot" --data "$data/crisis/unlabelled.jsonl" \
-        --chat "$data/wild" --chat "$data/msc/train_1.jsonl" \
-        --chat "$data/msc/train_2.jsonl" --chat "$data/msc/train_3.jsonl"
+        --chat "$data/wild" --chat "$data/msc/train_1.jsonl" --chat "$data/msc/train_2.jsonl"
 
 INCHARACTER_GENERATOR=$PWD/generator INCHARACTER_ENCODER=$PWD/retriever \
     INCHARACTER_CHECKER=$PWD/checker "$incharacter" train thresholds --limit 1000 --contests 40 \

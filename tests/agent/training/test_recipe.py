@@ -36,7 +36,7 @@ RERANKING = {
 }
 CONTENTS = {
     "msc/train_1.jsonl msc/dev_2.jsonl msc/dev_3.jsonl": json.dumps({"dialog": MSC}),
-    "msc/train_2.jsonl msc/train_3.jsonl": json.dumps({"dialog": MSC}),
+    "msc/train_2.jsonl": json.dumps({"dialog": MSC}),
     "convai2/train.txt convai2/dev.txt": "1 your persona: i ski .\n2 any sport ?\ti ski a lot .",
     "dnli/train.jsonl dnli/dev.jsonl": json.dumps(
         {"sentence1": "i ski .", "sentence2": "i never ski .", "label": "negative"}
@@ -134,7 +134,7 @@ def test_the_recipe_fits_on_dev_files_and_trains_on_none(made):
 def test_the_recipe_s_safeguards_are_for_its_own_retriever(made):
     settings = recorded(made, "safeguards")
     assert settings["encoder"] == Trained(made[0] / "output/retriever").name
-    assert [len(files) for files in settings["training"][0]["files"].values()] == [2, 4]
+    assert [len(files) for files in settings["training"][0]["files"].values()] == [2, 3]
     assert "/dev" not in json.dumps(settings)
 
 
