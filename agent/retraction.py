@@ -55,7 +55,9 @@ class Request:
         called = rf"^(?:\w+ )?{re.escape(persona)}\b\W*"
         said = sentences(re.sub(called, "", message, flags=re.IGNORECASE) if persona else message)
         for sentence in said:
-            if (act := _act(sentence, _SURE)) in (Act.FORGET, Act.FORGET_ALL):
+            # "Forget my problems, what about yours?" only changes the subject.
+            bar = _SURE if len(clauses(sentence)) == 1 else 2 * _SURE
+            if (act := _act(sentence, bar)) in (Act.FORGET, Act.FORGET_ALL):
                 asking = max(clauses(sentence), key=lambda it: _MODEL.scores(it)[Act.FORGET])
                 words = asking if _act(asking, _SURE) is act else sentence
                 return cls(" ".join(it for it in said if it != sentence), act, words)

@@ -28,6 +28,7 @@ remove my address from your memory|please forget about my sister|forget everythi
 забудь про мой развод|сотри из памяти мой адрес|можешь забыть, где я живу?
 """)
 NEITHER = lines("""
+forget my worries, how are things with you|forget my diet, I want cake
 forget it, doesn't matter|ah forget it|don't forget|don't forget that I have asthma|I forget
 i forget what I had for lunch|are you kidding|are u kidding me rn|you're joking!
 I'm not kidding, it's huge
