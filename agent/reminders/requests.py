@@ -52,8 +52,9 @@ _NO_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _AROUND_A_TIME = re.compile(
-    rf"(?:\W*\b(?:{_ASKING}|it|that|instead|rather|better|change|move|meant?|say|let['’]?s|how|about"
-    r"|maybe|then|is|fine|snooze|um+|hm+|ой|давай|перенеси|отложи|тогда|на|наверное|может)\b)*\W*",
+    rf"(?:\W*\b(?:(?:is|be|sounds) good|let['’]?s|{_ASKING}|it|that|instead|rather|better|change"
+    r"|move|meant?|say|how|about|maybe|probably|guess|then|is|fine|great|perfect|works|sharp|snooze"
+    r"|um+|hm+|ой|давай|перенеси|отложи|тогда|на|наверное|может|пойд[её]т|норм)\b)*\W*",
     re.IGNORECASE,
 )
 _ABOUT_CANCELLING = frozenset(
@@ -102,15 +103,12 @@ def requests_in(message: str, now: datetime) -> list[Request]:
     said = sentences(message)[-_MOST_SENTENCES:]
     intents = [intent_of(sentence) for sentence in said]
     others = [sentence for sentence, intent in zip(said, intents, strict=True) if not intent]
-    found = [
-        _to_set(sentence, others, now)
-        if intent is Intent.SET
-        else _to_cancel(sentence, now)
-        if intent is Intent.CANCEL
-        else Request(intent)
-        for sentence, intent in zip(said, intents, strict=True)
-        if intent
-    ]
+    found = []
+    for sentence, intent in zip(said, intents, strict=True):
+        if intent is Intent.SET:
+            found.append(_to_set(sentence, others, now))
+        elif intent:
+            found.append(_to_cancel(sentence, now) if intent is Intent.CANCEL else Request(intent))
     return list(dict.fromkeys(found))
 
 
@@ -121,9 +119,8 @@ def time_alone(message: str, now: datetime, *, expected: bool = False) -> When |
     """
     if len(message) > _LONGEST_TIME:
         return None
-    found = times_in(
-        message, now, range(len(message)) if expected or re.search(r"\d", message) else ()
-    )
+    anywhere = expected or re.search(r"\d", message)
+    found = times_in(message, now, range(len(message)) if anywhere else ())
     is_all = found and _end_of(_AROUND_A_TIME, _without(message, found)) == len(message)
     return reduce(or_, (it.when for it in found[::-1])) if is_all else None
 
@@ -216,7 +213,9 @@ def _to_cancel(sentence: str, now: datetime) -> Request:
     bare = _without(sentence, [*times, Phrase(keyword.start, keyword.end, When())])
     naming = [it for it in words(bare) if stem(it) not in _ABOUT_CANCELLING]
     subject = " ".join(it for it in naming if not _ASKING_WORD.fullmatch(it))
-    every = bool(re.search(r"(?i)\b(?:reminders|every|все|всё|напоминания)\b", sentence))
+    every = bool(
+        re.search(r"(?i)\b(?:reminders|every|все|всё|(?<!отмена )напоминания)\b", sentence)
+    )
     return Request(Intent.CANCEL, subject, times[0].when if times else None, every=every)
 
 

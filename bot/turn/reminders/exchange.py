@@ -7,14 +7,8 @@ from datetime import datetime, timedelta
 
 from agent.dates.when import When
 from agent.dialogue import Reason
-from agent.reminders import (
-    Intent,
-    Request,
-    calls_off,
-    requests_in,
-    time_alone,
-)
-from agent.text import stems, words
+from agent.reminders import Intent, Request, calls_off, requests_in, time_alone
+from agent.text import stem, words
 from bot.translation import gettext as _
 from bot.translation import use_language
 from bot.turn.participant import Participant
@@ -49,8 +43,9 @@ class Exchange:
 
     def settle(self, requests: Sequence[Request]) -> Settlement | None:
         asked = self._asked()
-        before = self.past[-1].reply if self.past and not requests else ""
-        self._language = language_for(self.message, before)
+        # An answer such as "9" goes on in the language of the question.
+        follows = self.past and not requests
+        self._language = language_for(self.past[-1].reply if follows else self.message)
         with use_language(self._language):
             if not requests:
                 self._follow_up(asked)
@@ -59,7 +54,7 @@ class Exchange:
                     self._set(self._with_subject(request, asked))
                 elif request.intent is Intent.LIST:
                     self.done.say(listing(self.here, self.now))
-                elif asked and not request.subject and not request.every:
+                elif asked and request == Request(Intent.CANCEL):
                     self.done.say(_("Okay, I've set no reminder."))
                 else:
                     self._cancel(self._meant(request))
@@ -90,11 +85,11 @@ class Exchange:
         for turn in self.past:
             then = turn.sent_at.astimezone(self.now.tzinfo)
             if turn.trace.reminders != Step.ASKED or turn.forgotten:
-                request = request if turn.trace.cue else None
+                request = None
             elif fresh := [it for it in requests_in(turn.message, then) if _lacks(it, then)]:
                 request = _joined(request, fresh[0], then)
             else:
-                request = request and request.answered(self._bare(turn.message), then)
+                request = (request or Request(Intent.SET)).answered(self._bare(turn.message), then)
         return request if self._is_within(_TIME_FOLLOWS_WITHIN) else None
 
     def _with_subject(self, request: Request, asked: Request | None) -> Request:
@@ -154,12 +149,12 @@ class Exchange:
     def _meant(self, request: Request) -> Sequence[Reminder]:
         """Returns the reminders that a cancellation is for, or none if that isn't clear."""
         found = [it for it in self.here if not request.when or self._is_at(it, request.when)]
-        if request.subject:
-            shared = [len(_terms(request.subject) & _terms(it.subject)) for it in found]
-            found = [it for it, n in zip(found, shared, strict=True) if n == max(shared) > 0]
+        if named := _terms(request.subject):
+            found = [it for it in found if 2 * len(named & _terms(it.subject)) > len(named)]
         if request.every or len(found) == 1:
             return found
-        return [it for it in self._just_set() if it in found]
+        lately = [it for it in found if it.turn_id in {turn.id for turn in self.past}]
+        return lately if len(lately) == 1 else [it for it in self._just_set() if it in found]
 
     def _is_at(self, reminder: Reminder, when: When) -> bool:
         due = When.at(reminder.due_at.astimezone(self.now.tzinfo))
@@ -205,4 +200,4 @@ def _question(request: Request, now: datetime) -> str:
 
 
 def _terms(text: str) -> set[str]:
-    return stems(text) | {word for word in words(text) if len(word) == 3}
+    return set(map(stem, words(text)))

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from babel.dates import format_datetime
 
+from agent.reminders.intents import keyword_in
 from bot.translation import gettext as _
 from memory.tables.reminders import Reminder
 
@@ -13,10 +14,11 @@ MARK = "⏰ "
 """Stands before the user's own words when a reminder arrives."""
 
 
-def language_for(*texts: str) -> str:
-    """Returns "ru" or "en", by the first of the texts that has letters."""
-    lettered = next((text for text in texts if any(map(str.isalpha, text))), "")
-    return "ru" if re.search("(?i)[а-я]{2}|\\bв\\b", lettered) else "en"
+def language_for(text: str) -> str:
+    """Returns "ru" or "en". A word such as "remind" decides, since a subject can be in any."""
+    keyword = keyword_in(text)
+    telling = text[keyword.start : keyword.end] if keyword else text
+    return "ru" if re.search("(?i)[а-я]", telling) else "en"
 
 
 def written(moment: datetime, now: datetime) -> str:

@@ -115,6 +115,8 @@ def test_a_change_of_the_clocks_moves_neither_an_hour_nor_a_delay():
         ("remind me today at 9am to go", "oh, tomorrow", ("05.01 09:00", "go")),
         ("remind me yesterday to go", "at 5", ("04.01 17:00", "go")),
         ("remind me every day at 8 to go", "tomorrow then", ("05.01 08:00", "go")),
+        ("remind me to go", "friday at 5 would be great", ("08.01 17:00", "go")),
+        ("remind me to go", "let's say 6", ("04.01 18:00", "go")),
         ("remind me to go", "I saw a fox today", None),
         ("remind me tomorrow", "what's your name?", None),
         ("remind me tomorrow", "ok thanks", None),

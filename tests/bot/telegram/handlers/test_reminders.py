@@ -100,9 +100,20 @@ async def test_a_cancellation_in_words_takes_only_what_it_clearly_names(bot, sql
     await bot.ask(ANN, "Remind me tomorrow to call mum. Remind me on Friday about the dentist.")
     await bot.ask(ANN, "Nice weather")
     assert "cancelled nothing" in await bot.ask(ANN, "cancel that reminder")
-    assert "cancelled nothing" in await bot.ask(ANN, "cancel the reminder about the oven")
+    assert "cancelled nothing" in await bot.ask(ANN, "cancel the reminder to call dad")
     await bot.ask(ANN, "cancel the dentist reminder")
+    for text in ("remind me tomorrow to vote", "Nice day", "cancel that reminder"):
+        await bot.ask(ANN, text)
     assert await sql(STANDING) == ["call mum"]
+
+
+async def test_a_reply_to_a_reminder_doesn_t_answer_an_earlier_question(bot, sql):
+    await bot.ask(ANN, ASK)
+    await bot.ask(ANN, "Nice day")
+    assert (await bot.ask(ANN, "remind me on Friday")).startswith("What should")
+    await fall_due(sql)
+    await bot.telegram.read(ANN)
+    assert await bot.ask(ANN, "Done") == "You said: Done"
 
 
 async def test_reminders_lists_and_cancels_one_s_own_and_shows_a_group_only_its_own(bot, sql):
