@@ -85,6 +85,7 @@ class Carried:
 
     people_erased: int
     consents_ended: int
+    check_ins_ended: int
     unsent_dropped: int
     history_known: bool
     """Whether a database that went on from the backup was there to ask."""
@@ -104,7 +105,7 @@ async def carry_over(stores: Stores, witnesses: Sequence[Witness]) -> Carried:
     erased = await _erase_again(stores, known, successor)
     ended = await _end_consent(stores, target)
     await _carry_access(stores, known, successor)
-    await _carry_check_ins(stores, target)
+    turned_off = await _carry_check_ins(stores, target)
     if successor:
         await _carry_reminders(stores, successor)
     # A new installation of the same bot may have had messages waiting too.
@@ -113,7 +114,7 @@ async def carry_over(stores: Stores, witnesses: Sequence[Witness]) -> Carried:
     if target and SCRUB_OPTION in target.options:
         await stores.scrubs.request()
     await stores.options.set(_RESTORED_OPTION, True)
-    return Carried(erased, ended, dropped, history_known=successor is not None)
+    return Carried(erased, ended, turned_off, dropped, history_known=successor is not None)
 
 
 async def _skip_used_ids(
@@ -226,12 +227,14 @@ async def _carry_reminders(stores: Stores, successor: Witness) -> None:
     await _insert(stores, insert(Reminder), waiting)
 
 
-async def _carry_check_ins(stores: Stores, target: Witness | None) -> None:
-    """As with consent, only those who are known to want check-ins still get them."""
+async def _carry_check_ins(stores: Stores, target: Witness | None) -> int:
+    """Ends the check-ins of all who aren't known to want them still, and counts those people."""
+    had = set(await stores.session.exec(select(CheckInPlan.person_id).filter_by(enabled=True)))
     people = set(await stores.session.exec(select(Person.id)))
     plans = target.rows[CheckInPlan] if target else []
     await stores.session.exec(delete(CheckInPlan))
     await _insert(stores, insert(CheckInPlan), [it for it in plans if it["person_id"] in people])
+    return len(had - {it["person_id"] for it in plans if it["enabled"]})
 
 
 async def _carry_access(

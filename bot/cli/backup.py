@@ -66,6 +66,7 @@ def restore(
     notes = {
         "People erased again, as they asked after the backup: {}.": carried.people_erased,
         "People whose consent has ended, until they give it again: {}.": carried.consents_ended,
+        "People whose check-ins are off, until they turn them on: {}.": carried.check_ins_ended,
         "Queued messages dropped, as they may have been sent already: {}.": carried.unsent_dropped,
     }
     for note, count in notes.items():

@@ -12,7 +12,8 @@ from tests.memory.released.sample import contents, fill
 def kept(tables):
     """What a restore leaves as it was. The queues' fate is in test_decisions.py."""
     options = [row for row in tables["option"] if "restored" not in row]
-    return tables | {"inbox": len(tables["inbox"]), "outbox": None, "option": options}
+    changed = dict.fromkeys(("outbox", "check_in_plan"))
+    return tables | changed | {"inbox": len(tables["inbox"]), "option": options}
 
 
 @pytest.fixture

@@ -142,6 +142,7 @@ async def test_a_restore_keeps_only_the_reminders_that_still_wait(database, else
     await restore(database, saved, replace=True)
     assert await ask(database, "SELECT subject FROM reminder") == ["set since"]
     assert await ask(database, "SELECT enabled FROM check_in_plan") == [True]
-    await restore(elsewhere, saved)
+    _counts, carried = await restore(elsewhere, saved)
+    assert carried.check_ins_ended == 1
     assert await ask(elsewhere, "SELECT subject FROM reminder") == ["позвонить маме"]
     assert await ask(elsewhere, "SELECT enabled FROM check_in_plan") == []
