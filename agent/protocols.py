@@ -168,7 +168,9 @@ class Prompt:
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
     written: str | None = None
-    """If the last line is a reply, the fact that was made up before it."""
+    """The fact that the generator has made up for its reply."""
+    false_premise: bool = False
+    """Whether the generator has found that the message assumes something untrue of the persona."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":

@@ -12,6 +12,7 @@ from agent.character import Character, Length
 from agent.corpora.records import blocks, each, numbered_lines
 from agent.dialogue import Cue, Episode, Fact, Kind, Line, Reason, Turn
 from agent.errors import CorpusError
+from agent.generation.tuned.sequence import Plan
 from agent.languages import reply_language
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt
@@ -20,6 +21,7 @@ from agent.text import sentences
 _FIRST_DAY = datetime(2026, 1, 1, 12, tzinfo=UTC)
 _DAYS = 1000
 """A scene without a date is set on one of so many days."""
+_PLANS = {"or": Plan.ANSWER, "or g": Plan.INVENT, "or n": Plan.DENY}
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,8 @@ class SceneTurn:
     prompt: Prompt
     told: tuple[str, ...]
     """What the message newly says of the user."""
-    invents: bool
-    """Whether a fact must be made up to answer."""
+    plan: Plan | None
+    """None where it is open, as when a reply makes something up with no fact before it."""
     draft: Draft | None = None
     """None for a message that teaches only those two things, at a fraction of the cost."""
 
@@ -54,6 +56,7 @@ class _Reader:
         self._prompt = Prompt(())
         self._told: tuple[str, ...] = ()
         self._written: str | None = None
+        self._denies = False
 
     def take(self, line: str) -> None:
         key, _, value = (part.strip() for part in line.partition(":"))
@@ -79,11 +82,11 @@ class _Reader:
                 self._told = ()
             case "unremembered":
                 self._set(unremembered=value.lower() == "yes")
-            case "or" | "or g":
+            case "false premise":
+                self._denies = value.lower() == "yes"
+            case "or" | "or g" | "or n" as kind:
                 other = replace(prompt, lines=[*prompt.lines, Line(text)], now=self._now)
-                self.turns.append(
-                    SceneTurn(_with_language(other), tuple(rest), key.lower() != "or")
-                )
+                self.turns.append(SceneTurn(_with_language(other), tuple(rest), _PLANS[kind]))
                 self._set(facts=())
             case "own" | "told":
                 whose = Kind.USER if key.lower() == "told" else Kind.IMPROVISED
@@ -105,10 +108,15 @@ class _Reader:
         prompt = self._prompt
         if prompt.lines and not prompt.lines[-1].by_bot:
             asked = _with_language(prompt)
-            self.turns.append(SceneTurn(asked, self._told, bool(draft.written), draft))
+            self.turns.append(SceneTurn(asked, self._told, self._plan(draft), draft))
         lines = [*prompt.lines, Line(draft.reply, by_bot=True, at=self._now)]
         self._set(lines=lines, facts=(), episodes=(), template=None, unremembered=False)
-        self._written = None
+        self._written, self._denies = None, False
+
+    def _plan(self, draft: Draft) -> Plan | None:
+        if self._denies or draft.written:
+            return Plan.DENY if self._denies else Plan.INVENT
+        return None if draft.claims or self._prompt.lines[-1].cue else Plan.ANSWER
 
     def _set(self, **parts: object) -> None:
         self._prompt = replace(self._prompt, **parts)  # type: ignore[arg-type]

@@ -9,19 +9,18 @@ from safetensors.torch import load_file
 from torch import nn
 from transformers import AutoModelForCausalLM
 
-from agent.generation.tuned.sequence import ChatSequences
+from agent.generation.tuned.sequence import NOTES, ChatSequences
 from agent.models.activated import ActivatedAdapter, Factors
 from agent.models.causal import LazyModel
 from agent.models.trained import Trained, device
 
-PART, NOTES = "generator", "notes"
-"""The adapter that is merged, and the one that `[note]` activates, which a model may lack."""
+PART = "generator"
 _SCALE = 2
 """LoRA's alpha over its rank."""
 
 
 class Tunable(nn.Module):
-    """The base with an adapter on its upper layers, and the output rows of [model] and [GMK].
+    """The base with an adapter on its upper layers.
 
     The markers' embeddings are fixed, so no gradient has to pass through the lower layers.
     """
@@ -33,7 +32,6 @@ class Tunable(nn.Module):
         )
         _embed_markers(base.get_input_embeddings(), ChatSequences.of(trained))
         self.adapted = get_peft_model(base, _lora(base, trained.settings, r"\w+"))
-        self.choice = nn.Parameter(torch.zeros(2, base.config.hidden_size))
 
     @torch.no_grad()
     def start_from(self, start: Trained) -> None:
@@ -77,9 +75,6 @@ class LazyTuned(LazyModel):
         super().load(module)
         if module is self.model.get_input_embeddings():
             _embed_markers(module, self._sequences)
-        elif module is self.model.get_output_embeddings():
-            rows = [self._sequences.model, self._sequences.gmk]
-            module.get_parameter("weight")[rows] = self._learned["choice"].float()
         for name, part in module.named_modules(prefix=self._names[module]):
             if factors := _factors(self._learned, name):
                 down, up = factors

@@ -1,4 +1,4 @@
-"""Training the large generator's adapter for notes, which leaves its replies as they are."""
+"""Training the large generator's adapter for notes and plans, which leaves its replies as they are."""
 
 from collections.abc import Sequence
 from random import Random
@@ -7,19 +7,18 @@ import torch
 from transformers import DynamicCache
 
 from agent.corpora.scenes import Scene
-from agent.generation.tuned.sequence import ChatSequences, is_tuned
+from agent.generation.tuned.sequence import NOTES, ChatSequences, Plan, is_tuned
 from agent.models.downloads import with_base
 from agent.models.trained import Trained
-from agent.models.tuned import NOTES, PART, NoteTaker
+from agent.models.tuned import PART, NoteTaker
 from agent.protocols import ModelError
 from agent.training.loop import fast_bfloat16, fit
 from agent.training.run import Run
 from agent.training.tree import Tree
-from agent.training.tuned import note_segments
+from agent.training.tuned import weighted_notes
 
-_DECISIONS = (2.0, 4.0)
-"""The weights of a first token that notes nothing, and of one that does. A missed fact is lost,
-while a wrong one is still checked."""
+_PLANNING = {Plan.ANSWER: 1.0, Plan.INVENT: 2.0, Plan.DENY: 2.0}
+"""The weights of the plans. Most messages only need an answer."""
 
 
 def train_notes(run: Run, scenes: Sequence[Scene], layers: int, start: Trained) -> Trained:
@@ -47,17 +46,20 @@ class NoteLesson:
     """A scene as a tree with the talk first, which needs no gradient, and then all its notes."""
 
     def __init__(self, scene: Scene, sequences: ChatSequences) -> None:
-        segments = [segment for turn in scene for segment in note_segments(turn, sequences)]
+        segments = [each for turn in scene for each in weighted_notes(turn, sequences)]
+        segments += [
+            (sequences.plan(it.prompt, it.plan), _PLANNING[it.plan]) for it in scene if it.plan
+        ]
         self._tree = Tree()
-        for segment in segments:
+        for segment, _ in segments:
             self._tree.add(segment.context[:-1])
         self._talk = len(self._tree.ids)
-        for segment in segments:
-            self._tree.teach(segment, _DECISIONS[len(segment.written) > 1])
+        for segment, weight in segments:
+            self._tree.teach(segment, weight)
 
     def loss(self, model: NoteTaker) -> torch.Tensor:
         tree, cache = self._tree, DynamicCache()
         with torch.no_grad(), model.adapted.disable_adapter():
             tree.states(model.adapted, range(self._talk), cache)
         states = tree.states(model.adapted, range(self._talk, len(tree.ids)), cache)
-        return tree.loss(model.adapted, states) / tree.weight
+        return tree.loss(model.adapted, states)

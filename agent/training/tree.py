@@ -47,7 +47,7 @@ class Tree:
             sees[node] |= sees[self.parents[node]]
         sees = sees[nodes.start :].to(device())
         output = model.get_decoder()(
-            input_ids=tensor(self.ids[nodes.start : nodes.stop])[None],
+            input_ids=_tensor(self.ids[nodes.start : nodes.stop])[None],
             position_ids=sees.sum(1)[None] - 1,
             attention_mask=sees.to(model.dtype).log()[None, None],
             cache=cache,
@@ -57,15 +57,11 @@ class Tree:
         return states
 
     def loss(self, model: Any, states: torch.Tensor) -> torch.Tensor:
-        """Returns the targets' weighted cross-entropy, summed. `states` are the last nodes'."""
-        nodes, tokens, weights = (tensor(column) for column in zip(*self.targets, strict=True))
+        """Returns the targets' weighted mean cross-entropy. `states` are the last nodes'."""
+        nodes, tokens, weights = (_tensor(column) for column in zip(*self.targets, strict=True))
         logits = model.get_output_embeddings()(states[nodes - len(self.ids)]).float()
-        return (cross_entropy(logits, tokens, reduction="none") * weights).sum()
-
-    @property
-    def weight(self) -> float:
-        return sum(weight for *_, weight in self.targets)
+        return (cross_entropy(logits, tokens, reduction="none") * weights).sum() / weights.sum()
 
 
-def tensor(values: Sequence[float]) -> torch.Tensor:
+def _tensor(values: Sequence[float]) -> torch.Tensor:
     return torch.tensor(values, device=device())

@@ -1,26 +1,27 @@
 """Tuning an instruction model on scenes, gently enough that it keeps what it knows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
 import torch
-from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoTokenizer
 
 from agent.corpora.scenes import Scene, SceneTurn
-from agent.generation.tuned.sequence import FORMAT, MARKERS, ChatSequences, Segment
+from agent.generation.tuned.sequence import FORMAT, MARKERS, NOTES, ChatSequences, Plan, Segment
 from agent.models.base import Base
 from agent.models.downloads import with_base
 from agent.models.trained import Trained
-from agent.models.tuned import NOTES, PART, Tunable
+from agent.models.tuned import PART, Tunable
 from agent.protocols import ModelError
 from agent.training.loop import fast_bfloat16, fit
 from agent.training.run import Run
-from agent.training.tree import Tree, tensor
+from agent.training.tree import Tree
 
-_DECISIONS = (3.0, 6.0)
-"""The weights of no and yes, in whether to make up a fact and whether to note any. Yes is rare."""
+_NOTING = (2.0, 4.0)
+"""The weights of noting nothing and something. A missed fact is lost, but a wrong one is checked."""
 
 
 def train_tuned(
@@ -33,7 +34,7 @@ def train_tuned(
     trained = run.begin(start, lambda base: _new_settings(base) | {"layers": layers})
     trained.update(strength=strength)
     sequences, random = ChatSequences.of(trained), Random(run.seed)
-    lessons = [Lesson(scene, sequences) for scene in scenes]
+    lessons = [lesson(scene, sequences) for scene in scenes]
     drawn = run.draw(lambda: random.sample(lessons, len(lessons)))
     torch.manual_seed(run.seed)
     dtype = torch.bfloat16 if fast_bfloat16() else torch.float32
@@ -42,9 +43,9 @@ def train_tuned(
         model.start_from(start)
         if NOTES in start.settings:
             start.copy(NOTES, trained)
-    steps = fit(run, PART, model, drawn, lambda lesson: lesson.loss(model))
+    steps = fit(run, PART, model, drawn, partial(_loss, model))
     trained.save(PART, model)
-    run.record(trained, start, {PART: steps}, strength=strength)
+    run.record(trained, start, {PART: steps})
     return trained
 
 
@@ -57,36 +58,31 @@ def _new_settings(base: Base) -> dict[str, Any]:
     return {"format": FORMAT, "first_marker": first}
 
 
-class Lesson:
-    """All that a scene teaches, as one tree."""
-
-    def __init__(self, scene: Scene, sequences: ChatSequences) -> None:
-        self.tree = Tree()
-        self.choices: list[tuple[int, bool]] = []
-        """A node, and whether [GMK] follows it."""
-        for turn in scene:
-            start = sequences.before_answer(turn.prompt)
-            fork = self.tree.add(sequences.reply(start, None).context)[-1]
-            self.choices.append((fork, turn.invents))
-            for segment in note_segments(turn, sequences):
-                self.tree.teach(segment, _DECISIONS[len(segment.written) > 1])
-            if draft := turn.draft:
-                if draft.written:
-                    self.tree.teach(sequences.fact(start, draft.written))
-                self.tree.teach(sequences.reply(start, draft.written, draft.reply))
-
-    def loss(self, model: Tunable) -> torch.Tensor:
-        forks, invents = (tensor(column) for column in zip(*self.choices, strict=True))
-        states = self.tree.states(model.adapted)
-        chosen = (states[forks] @ model.choice.T.to(states.dtype)).float()
-        chose = cross_entropy(chosen, invents.long(), tensor(_DECISIONS), reduction="sum")
-        return (self.tree.loss(model.adapted, states) + chose) / self.tree.weight
+def lesson(scene: Scene, sequences: ChatSequences) -> Tree:
+    """Returns a scene's notes, new facts and replies as one tree."""
+    tree = Tree()
+    for turn in scene:
+        for segment, weight in weighted_notes(turn, sequences):
+            tree.teach(segment, weight)
+        if draft := turn.draft:
+            if draft.written:
+                tree.teach(sequences.fact(turn.prompt, draft.written))
+            prompt = replace(
+                turn.prompt, written=draft.written, false_premise=turn.plan is Plan.DENY
+            )
+            tree.teach(sequences.reply(prompt, draft.reply))
+    return tree
 
 
-def note_segments(turn: SceneTurn, sequences: ChatSequences) -> Iterator[Segment]:
-    """Yields the notes on a turn's message and on its reply."""
+def weighted_notes(turn: SceneTurn, sequences: ChatSequences) -> Iterator[tuple[Segment, float]]:
+    """Yields the notes on a turn's message and on its reply, each with its first token's weight."""
     said = turn.prompt.lines[-1]
     if not (said.forwarded or said.cue):
-        yield sequences.notes(turn.prompt, turn.told)
+        yield sequences.notes(turn.prompt, turn.told), _NOTING[bool(turn.told)]
     if draft := turn.draft:
-        yield sequences.notes(turn.prompt.followed_by(draft.reply, draft.written), draft.claims)
+        answered = turn.prompt.followed_by(draft.reply, draft.written)
+        yield sequences.notes(answered, draft.claims), _NOTING[bool(draft.claims)]
+
+
+def _loss(model: Tunable, tree: Tree) -> torch.Tensor:
+    return tree.loss(model.adapted, tree.states(model.adapted))

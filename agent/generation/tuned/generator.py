@@ -1,4 +1,4 @@
-"""The large generator: it chooses a mode, writes a fact and a reply, and notes what was said."""
+"""The large generator: it plans, writes a fact and a reply, and notes what was said."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from agent.dialogue import Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import facts_in, whole_sentences
-from agent.generation.tuned.sequence import ChatSequences
+from agent.generation.tuned.sequence import NOTES, ChatSequences, Plan
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
@@ -23,14 +23,16 @@ class TunedGenerator:
         self.profile = TUNED
         self.sequences = ChatSequences.of(trained)
         self.completer = completer
+        self._plans = NOTES in trained.settings
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        start = self.sequences.before_answer(prompt)
-        invents = prompt.mode is Mode.GMK or (prompt.mode is Mode.HYBRID and self._invents(start))
-        return each_candidate(sampling, lambda draw: self._draft(prompt, start, invents, draw))
+        plan = Plan.INVENT if prompt.mode is Mode.GMK else self._plan(prompt)
+        invents = plan is Plan.INVENT and prompt.mode is not Mode.MODEL
+        prompt = replace(prompt, false_premise=plan is Plan.DENY)
+        return each_candidate(sampling, lambda draw: self._draft(prompt, invents, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
-        return facts_in(self._write(self.sequences.before_notes(prompt), Sampling(), _NOTE_TOKENS))
+        return facts_in(self._write(self.sequences.notes(prompt).context, Sampling(), _NOTE_TOKENS))
 
     def yes_odds(self, instruction: str, case: str) -> float:
         """Returns the log-odds that the model answers Yes, and not No, to `case`."""
@@ -38,21 +40,22 @@ class TunedGenerator:
         yes, no = self.completer.logits(sequences.asking(instruction, case), sequences.yes_and_no)
         return yes - no
 
-    def _invents(self, start: Sequence[int]) -> bool:
-        markers = (self.sequences.model, self.sequences.gmk)
-        context = self.sequences.reply(start, None).context
-        answers, invents = self.completer.logits(context, markers)
-        return invents > answers
+    def _plan(self, prompt: Prompt) -> Plan:
+        if not self._plans or prompt.lines[-1].cue:
+            return Plan.ANSWER
+        plans = self.sequences.plans
+        logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
+        return [*plans][logits.index(max(logits))]
 
-    def _draft(self, prompt: Prompt, start: Sequence[int], invents: bool, draw: Sampling) -> Draft:
-        sequences, fact = self.sequences, None
+    def _draft(self, prompt: Prompt, invents: bool, draw: Sampling) -> Draft:
+        sequences = self.sequences
         if invents:
             freely = replace(draw, temperature=draw.temperature and _INVENTING)
-            said = self._write(sequences.fact(start).context, freely, self.profile.fact_tokens)
-            fact = next(iter(facts_in(said)), None)
+            said = self._write(sequences.fact(prompt).context, freely, self.profile.fact_tokens)
+            prompt = replace(prompt, written=next(iter(facts_in(said)), None))
         limit = sequences.briefing.reply_tokens(prompt)
-        reply = self._write(sequences.reply(start, fact).context, draw, limit)
-        return Draft(reply, fact) if reply else Draft("")
+        reply = self._write(sequences.reply(prompt).context, draw, limit)
+        return Draft(reply, prompt.written) if reply else Draft("")
 
     def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:
         """Returns one segment's text, in whole sentences."""

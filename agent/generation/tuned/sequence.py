@@ -2,21 +2,23 @@
 
     <system persona> <[user] …> <[model] …> <[user] message> [note] the user's facts>
                                                              <system what was recalled>
-                                                             <[GMK] new fact> <[model] reply>
-                                                             [note] the reply's facts>
+                                                             [GMK] [note] the plan
+                                                             <[GMK] new fact>, then recalled too
+                                                             <[model] reply> [note] its facts>
 
 `<` and `>` stand for the base's own tokens around a message, and the markers take the place of its
-roles, so that training starts from all that the base knows about chats. The model chooses between
-[GMK] and [model] where it would begin its reply, since it knows best there what it lacks. A [note]
-lists, a line each, what the last speaker newly said of themselves. Markers go in by id and text is
-tokenised without them, so nobody can type one.
+roles, so that training starts from all that the base knows about chats. A [note] lists, a line
+each, what the last speaker newly said of themselves. After [GMK] it holds one word instead, the
+plan for the reply. Markers go in by id and text is tokenised without them, so nobody can type one.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 
 from tokenizers import Tokenizer
 
+from agent.character import Length
 from agent.generation.instruct.briefing import Briefing, language_name
 from agent.generation.instruct.text import as_text
 from agent.generation.markers.sequence import Example
@@ -28,7 +30,25 @@ MARKERS = {"[user]": "user", "[model]": "assistant", "[GMK]": "Fact", "[note]": 
 """Each with the word whose embedding it has."""
 FORMAT = "chat"
 """What `format` is in the `model.json` of such a model."""
+NOTES = "notes"
+"""The name of the adapter that [note] activates. A model without it only ever plans to answer."""
 _OPEN, _CLOSE = "<|im_start|>", "<|im_end|>"
+_RULES = (
+    "Stay in character, and answer what was just said. Bring up facts about you only when asked. "
+    "Give correct, practical answers to real questions."
+)
+_BRIEF = "Write one or two sentences."
+_INVENT = "Make up one specific fact about yourself that answers this."
+_TELL = 'Answer from this fact about you: "{}"'
+_DENY = "They assume something that isn't so. Tell them that, and what is true."
+
+
+class Plan(Enum):
+    """What a reply has to do. Each value's first token stands for it."""
+
+    ANSWER = "Answer"
+    INVENT = "Make up"
+    DENY = "No"
 
 
 @dataclass(frozen=True)
@@ -55,6 +75,12 @@ class ChatSequences:
         """The tokens that are no part of any text."""
         self.briefing = Briefing(TUNED, lambda text: len(self._encode(text)))
         self._newline, self._system = self._encode("\n"), self._encode("system")
+        think, thought = map(tokenizer.token_to_id, ("<think>", "</think>"))
+        self._no_thoughts: list[int] = []
+        """How a base that can reason begins an answer without doing so."""
+        if think is not None and thought is not None:
+            self._no_thoughts = [think, *self._encode("\n\n"), thought, *self._newline]
+        self.plans = {plan: self._encode(plan.value)[0] for plan in Plan}
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod
@@ -64,63 +90,64 @@ class ChatSequences:
     def marker_words(self) -> list[list[int]]:
         return [self._encode(word) for word in MARKERS.values()]
 
-    def before_notes(self, prompt: Prompt) -> list[int]:
-        """Returns the ids after which the model lists the facts in the prompt's last line.
+    def notes(self, prompt: Prompt, claims: Sequence[str] = ()) -> Segment:
+        """Returns the segment that lists the facts in the prompt's last line.
 
         A reply stands as it was written, after what was recalled and made up, which isn't noted.
         """
         *before, last = prompt.lines
-        if not last.by_bot:
-            return [*self._talk(prompt), self.note]
-        start = self.before_answer(replace(prompt, lines=before))
-        said = self.reply(start, prompt.written, as_text(last.text))
-        return [*said.context, *said.written, self.note]
+        if last.by_bot:
+            said = self.reply(replace(prompt, lines=before), as_text(last.text))
+            talk = said.context + said.written
+        else:
+            talk = self._talk(prompt)
+        return Segment([*talk, self.note], self._text("\n".join(claims)))
 
-    def before_answer(self, prompt: Prompt) -> list[int]:
-        """Returns the ids that the marker of a new fact, or of the reply, follows."""
-        notes, character = self.briefing.recalled(prompt), prompt.character
-        if character.fixed_language or prompt.language != character.language:
-            notes.append(f"Reply in {language_name(prompt)}.")
-        recalled = self._message(self._system, "\n".join(notes)) if notes else []
-        return [*self._talk(prompt), *(self._newline if notes else []), *recalled, *self._next()]
+    def plan(self, prompt: Prompt, plan: Plan = Plan.ANSWER) -> Segment:
+        return Segment([*self._briefed(prompt), self.gmk, self.note], [self.plans[plan]])
 
-    def fact(self, start: Sequence[int], fact: str = "") -> Segment:
-        """`start` is from `before_answer`."""
-        return Segment([*start, self.gmk, *self._newline], self._text(fact))
+    def fact(self, prompt: Prompt, fact: str = "") -> Segment:
+        return Segment(self._opened(self._briefed(prompt, _INVENT), self.gmk), self._text(fact))
 
-    def reply(self, start: Sequence[int], fact: str | None, reply: str = "") -> Segment:
-        """The reply follows the new `fact`, if there is one."""
-        if fact:
-            before = self.fact(start, fact)
-            start = [*before.context, *before.written, *self._next()]
-        return Segment([*start, self.model, *self._newline], self._text(reply))
-
-    def notes(self, prompt: Prompt, claims: Sequence[str]) -> Segment:
-        """Returns the segment that lists the facts in the prompt's last line."""
-        return Segment(self.before_notes(prompt), self._text("\n".join(claims)))
+    def reply(self, prompt: Prompt, reply: str = "") -> Segment:
+        hints = [_DENY] if prompt.false_premise else []
+        if prompt.written:
+            hints.append(_TELL.format(as_text(prompt.written)))
+        return Segment(self._opened(self._briefed(prompt, *hints), self.model), self._text(reply))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
-        said = self.reply(self.before_answer(prompt), None, reply)
+        said = self.reply(prompt, reply)
         return Example.of(said.context, said.written)
 
     def asking(self, instruction: str, case: str) -> list[int]:
         """Returns the ids after which the model answers a question that is no part of a chat."""
         asked = [*self._message(self._system, instruction), *self._newline]
-        return self.reply([*asked, *self._message([self.user], case), *self._next()], None).context
+        return self._opened([*asked, *self._message([self.user], case)], self.model)
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def _talk(self, prompt: Prompt) -> list[int]:
-        ids = self._message(self._system, self.briefing.persona(prompt))
+        brief = (prompt.character.reply_length or Length.MEDIUM) is Length.MEDIUM
+        rules = f"{_RULES} {_BRIEF}" if brief else _RULES
+        ids = self._message(self._system, f"{self.briefing.persona(prompt)}\n\n{rules}")
         for line in self.briefing.lines(prompt):
             role = self.model if line.by_bot else self.user
             ids += [*self._newline, *self._message([role], line.text)]
         return ids
 
-    def _next(self) -> list[int]:
-        return [*self._newline, self.open]
+    def _briefed(self, prompt: Prompt, *hints: str) -> list[int]:
+        """Returns the talk, and after it all that holds for this turn alone."""
+        notes, character = self.briefing.recalled(prompt), prompt.character
+        if character.fixed_language or prompt.language != character.language:
+            notes.append(f"Reply in {language_name(prompt)}.")
+        if not (told := "\n".join([*notes, *hints])):
+            return self._talk(prompt)
+        return [*self._talk(prompt), *self._newline, *self._message(self._system, told)]
+
+    def _opened(self, before: Sequence[int], marker: int) -> list[int]:
+        return [*before, *self._newline, self.open, marker, *self._newline, *self._no_thoughts]
 
     def _message(self, role: Sequence[int], text: str) -> list[int]:
         return [self.open, *role, *self._newline, *self._text(text)]
