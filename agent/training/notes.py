@@ -1,4 +1,4 @@
-"""Training the large generator's adapter for notes and plans, which leaves its replies as they are."""
+"""Training the large generator's adapter for notes and plans, which leaves its voice alone."""
 
 from collections.abc import Sequence
 from random import Random

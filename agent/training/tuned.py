@@ -21,7 +21,7 @@ from agent.training.run import Run
 from agent.training.tree import Tree
 
 _NOTING = (2.0, 4.0)
-"""The weights of noting nothing and something. A missed fact is lost, but a wrong one is checked."""
+"""The weights of noting nothing and something. A missed fact is lost; a wrong one is checked."""
 
 
 def train_tuned(
