@@ -137,7 +137,7 @@ def notes(
     minutes: Minutes = None,
     resume: Resume = False,
 ) -> None:
-    """Teach the large generator which facts to note, and leave its replies as they are."""
+    """Teach the large generator what to note and how to plan a reply. Its voice stays."""
     from agent.corpora.records import WRITTEN
     from agent.corpora.scenes import read_scenes
     from agent.loading import trained_in

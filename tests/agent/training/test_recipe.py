@@ -115,13 +115,15 @@ def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
 
 
 def test_the_shipped_large_generator_had_the_recipe_s_data_and_options(made):
-    [shipped] = json.loads((SHIPPED / "large/model.json").read_text())["training"]
-    [again] = recorded(made, "large")["training"]
-    assert (
-        f"train large large {shipped['steps']['generator']} " in (SHIPPED / "recipe.sh").read_text()
-    )
-    for part in ("start", "rate", "seed", "files"):
-        assert shipped[part] == again[part]
+    shipped, again = Trained(SHIPPED / "large").settings, recorded(made, "large")
+    for setting in ("rank", "layers", "strength", "notes"):
+        assert shipped[setting] == again[setting]
+    recipe = (SHIPPED / "recipe.sh").read_text()
+    stages = ("large large-1", "large large-2", "notes large")
+    for stage, run, rerun in zip(stages, shipped["training"], again["training"], strict=True):
+        assert f"train {stage} {sum(run['steps'].values())} " in recipe
+        for part in ("rate", "seed", "files"):
+            assert run[part] == rerun[part]
 
 
 def test_the_recipe_fits_on_dev_files_and_trains_on_none(made):

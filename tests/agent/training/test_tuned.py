@@ -17,7 +17,7 @@ from agent.models.tuned import PART, Tunable, served_model
 from agent.protocols import ModelError, Sampling
 from agent.training.notes import train_notes
 from agent.training.run import Run
-from agent.training.tuned import Lesson, train_tuned
+from agent.training.tuned import lesson, train_tuned
 from tests.agent import tiny
 
 SCENE = """
@@ -44,12 +44,11 @@ def test_a_tree_gives_each_token_the_state_that_it_has_in_its_own_sequence(tmp_p
     trained = tiny.tuned(tmp_path)
     model, sequences = Tunable(trained, torch.float32), ChatSequences.of(trained)
     trained.restore(PART, model)
-    lesson = Lesson(scene, sequences)
-    alone = sequences.reply(sequences.before_answer(scene[-1].prompt), None).context
+    tree, alone = lesson(scene, sequences), sequences.reply(scene[-1].prompt).context
     served = served_model(trained).get_decoder()(input_ids=torch.tensor([alone]))
-    node, _ = lesson.choices[-1]
+    node = tree.add(alone)[-1]
     assert node > len(alone)  # Other branches lie between its ancestors.
-    states = lesson.tree.states(model.adapted)
+    states = tree.states(model.adapted)
     assert torch.allclose(states[node], served.last_hidden_state[0, -1], atol=1e-4)
 
 
@@ -61,8 +60,8 @@ def learned(tmp_path, scene, monkeypatch):
     return run, train_tuned(run, [scene], layers=2, strength=1)
 
 
-def played(generator, prompt):
-    [draft] = generator.draft(prompt, Sampling())
+def played(generator, prompt, mode=Mode.HYBRID):
+    [draft] = generator.draft(replace(prompt, mode=mode), Sampling())
     claims = generator.claims(prompt.followed_by(draft.reply, draft.written))
     return tuple(generator.claims(prompt)), replace(draft, claims=tuple(claims))
 
@@ -76,11 +75,13 @@ def on_both(trained, folder):
 def test_a_learned_scene_is_played_back_in_torch_and_on_the_engine(tmp_path, scene, learned):
     for generator in on_both(learned[1], tmp_path):
         for turn in scene:
-            assert turn.prompt.mode is Mode.HYBRID
-            assert played(generator, turn.prompt) == (turn.told, turn.draft)
+            mode = Mode.GMK if turn.draft.written else Mode.MODEL
+            assert played(generator, turn.prompt, mode) == (turn.told, turn.draft)
 
 
-def test_the_adapter_for_notes_changes_them_and_no_reply(tmp_path, scene, learned):
+def test_the_adapter_for_notes_learns_them_and_the_plans_and_changes_no_reply(
+    tmp_path, scene, learned
+):
     run, start = learned
     other = [replace(scene[0], told=()), replace(scene[1], told=("I keep bees.",)), scene[2]]
     trained = train_notes(replace(run, output=tmp_path / "notes"), [other], 2, start)
