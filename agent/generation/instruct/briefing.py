@@ -24,8 +24,8 @@ _PAUSE = timedelta(hours=6)
 _UNREMEMBERED = "If the answer is not above, they never told you. Don't guess."
 _CUES = {
     Reason.REMINDER: (
-        '(They asked you for a reminder, and it is due now: "{about}". '
-        "Text them that reminder, in one or two sentences of your own.)"
+        "(Your friend wrote this reminder for themselves, and asked you to send it now: "
+        '"{about}". Write your friend one short sentence that reminds them of it.)'
     ),
     Reason.CHECK_IN: (
         '(You are texting first. They once told you: "{about}" '

@@ -37,10 +37,10 @@ _RULES = (
     "Stay in character, and answer what was just said. Bring up facts about you only when asked. "
     "Give correct, practical answers to real questions."
 )
-_BRIEF = "Write one or two sentences."
+_BRIEF = "Write one or two short sentences."
 _INVENT = "Make up one specific fact about yourself that answers this."
 _TELL = 'Answer from this fact about you: "{}"'
-_DENY = "They assume something that isn't so. Tell them that, and what is true."
+_DENY = "What they assume is false. Don't play along: tell them it isn't so."
 
 
 class Plan(Enum):
@@ -75,11 +75,6 @@ class ChatSequences:
         """The tokens that are no part of any text."""
         self.briefing = Briefing(TUNED, lambda text: len(self._encode(text)))
         self._newline, self._system = self._encode("\n"), self._encode("system")
-        think, thought = map(tokenizer.token_to_id, ("<think>", "</think>"))
-        self._no_thoughts: list[int] = []
-        """How a base that can reason begins an answer without doing so."""
-        if think is not None and thought is not None:
-            self._no_thoughts = [think, *self._encode("\n\n"), thought, *self._newline]
         self.plans = {plan: self._encode(plan.value)[0] for plan in Plan}
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
@@ -147,7 +142,7 @@ class ChatSequences:
         return [*self._talk(prompt), *self._newline, *self._message(self._system, told)]
 
     def _opened(self, before: Sequence[int], marker: int) -> list[int]:
-        return [*before, *self._newline, self.open, marker, *self._newline, *self._no_thoughts]
+        return [*before, *self._newline, self.open, marker, *self._newline]
 
     def _message(self, role: Sequence[int], text: str) -> list[int]:
         return [self.open, *role, *self._newline, *self._text(text)]

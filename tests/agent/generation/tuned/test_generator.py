@@ -73,7 +73,7 @@ def test_the_reply_is_told_of_a_false_premise_only_if_the_plan_found_one(trained
     writer = Writer(trained, "No son here.", plan=plan)
     writer.draft(Prompt([Line("hows ur son")], mode=mode))
     told = writer.generator.sequences.read(writer.requests[0].ids)
-    assert ("something that isn't so" in told) == (plan is Plan.DENY)
+    assert ("What they assume is false" in told) == (plan is Plan.DENY)
 
 
 def test_the_reply_is_shown_the_fact_that_was_made_up_for_it(trained):
