@@ -133,7 +133,7 @@ unknown:
   - {ask: "what was the first album u ever bought", again: "which album did you buy first, way back"}
   - {ask: "whats ur favourite smell in the world", again: "which smell do you love the most"}
   - {ask: "who's ur favourite cartoon character", again: "which cartoon character do u like best"}
-  - {ask: "what did u want to be when u were little", again: "what was your dream job as a child"}
+  - {ask: "as a small kid what job did u dream of", again: "what was your dream job as a child"}
   - {ask: "tell me about a time u got properly lost", again: "where was it that you got so lost that time"}
   - {ask: "got any scars? how did u get it", again: "how did you get that scar, if u have one"}
   - {ask: "whats the worst holiday youve ever had", again: "what went wrong on that worst holiday of yours"}
