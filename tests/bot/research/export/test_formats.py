@@ -40,9 +40,9 @@ def said(dialogues):
 
 async def test_every_format_reads_back_with_the_bot_as_the_only_model(stage, desk, read_back):
     ann = await desk.participant(ANN)
-    await stage.say(ann, AWKWARD[0], Draft("A cat.", claims=("I have a cat.",)))
+    await stage.say(ann, AWKWARD[0], Draft("A cat.", written="I have a cat."))
     for number, text in enumerate(AWKWARD[1:]):
-        await stage.say(ann, text, Draft(f"{text} {number}", claims=("I have a cat.",)))
+        await stage.say(ann, text, Draft(f"{text} {number}", written="I have a cat."))
     lines = [AWKWARD[0], "A cat.", *(x for n, t in enumerate(AWKWARD[1:]) for x in (t, f"{t} {n}"))]
     for format_ in WITH_DIALOGUES:
         [dialogue] = await read_back(format_)
@@ -113,7 +113,7 @@ async def test_parquet_has_one_schema_and_the_values_of_the_json(stage, desk, da
     async with database.transaction() as stores:
         await stores.personas.save(Sheet("nurse", profile={"age": "30"}, facts=list(CANON)))
     ann = await desk.participant(ANN)
-    drafts = "I live in York.", Draft("Still Leeds.", claims=("I have a cat.",))
+    drafts = "I live in York.", Draft("Still Leeds.", written="I have a cat.")
     await desk.rate(await stage.say(ann, "I keep bees. Do you live in Leeds?", *drafts), -1)
     table = read_table(io.BytesIO(await desk.file(Format.PARQUET)))
     assert table.schema == empty.schema
@@ -134,7 +134,7 @@ async def test_each_retry_is_a_pair_in_trl_s_conversational_layout(stage, desk, 
     await stage.say(ann, "Hi", "Hello")
     await stage.say(ann, "Pets?", "Dull")
     await retry(stage, ann, "Duller")
-    await retry(stage, ann, Draft("A cat.", claims=("I have a cat.",)))
+    await retry(stage, ann, Draft("A cat.", written="I have a cat."))
     await stage.say(ann, "Nice", "Thanks")
     first, second = await desk.rows(Format.PREFERENCES)
     assert first["prompt"] == second["prompt"]

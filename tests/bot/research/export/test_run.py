@@ -15,7 +15,7 @@ from tests.bot.research.export.conftest import ANN, BOB, GROUP
 
 async def test_a_turn_comes_with_its_trace_and_the_persona_as_it_stood(stage, desk, database):
     ann = await desk.participant(ANN)
-    drafts = "I live in York.", Draft("Still Leeds.", claims=("I have a cat.",))
+    drafts = "I live in York.", Draft("Still Leeds.", written="I have a cat.")
     await desk.rate(await stage.say(ann, "I keep bees. Do you live in Leeds?", *drafts), 1)
     async with database.transaction() as stores:
         await stores.personas.add_canon(await stores.personas.get(ann.persona.id), ["I row."])
@@ -66,7 +66,7 @@ async def test_pseudonyms_are_stable_and_depend_on_the_installation_s_key(stage,
 
 async def test_names_go_from_every_field_even_after_a_change_of_name(stage, desk, database):
     ann = await desk.participant(ANN, name="Zelda Quill", username="zq_owl")
-    await stage.say(ann, "My friend is Zelda.", Draft("Hi ZELDA", claims=("I like Quill.",)))
+    await stage.say(ann, "My friend is Zelda.", Draft("Hi ZELDA", written="I like Quill."))
     await stage.say(ann, "My friend is zq_owl. I like Quill?", "I live in Zelda.", "Yes, @zq_owl")
     await stage.do("retry", ann)
     async with database.transaction() as stores:
@@ -126,7 +126,7 @@ async def test_the_size_of_a_page_changes_nothing(stage, desk, monkeypatch):
 async def test_contact_details_go_from_every_field(stage, desk):
     ann = await desk.participant(ANN)
     details = "zq@example.org +44 7700 900123"
-    await stage.say(ann, f"My line is {details}", Draft(details, claims=(f"I like {details}",)))
+    await stage.say(ann, f"My line is {details}", f"I like {details}")
     await stage.say(ann, f"My line is {details}4", f"I live in {details.split()[0]}", f"{details}!")
     await stage.do("retry", ann)
     assert not re.search("zq@|900123", await desk.everything())
@@ -135,10 +135,14 @@ async def test_contact_details_go_from_every_field(stage, desk):
 
 async def test_the_bot_s_lines_keep_the_verb_for_someone_called_will(stage, desk):
     will = await desk.participant(ANN, name="Will")
-    await stage.say(will, "My name is will", Draft("I will, Will.", claims=("I will row a boat.",)))
+    await stage.say(will, "My name is will", "I will, Will. I will row a boat.")
     [turn] = await desk.turns()
-    assert (turn["message"], turn["reply"]) == ("My name is [name]", "I will, [name].")
+    assert (turn["message"], turn["reply"]) == (
+        "My name is [name]",
+        "I will, [name]. I will row a boat.",
+    )
     assert [fact["text"] for fact in turn["facts_added"]] == [
         "My name is [name]",
+        "I will, [name].",
         "I will row a boat.",
     ]

@@ -8,7 +8,7 @@ from agent.protocols import Draft
 from bot.research.export.choices import Rating
 from tests.bot.research.export.conftest import ANN, BOB, CAT, GROUP
 
-STEERED = Draft("A ferret!", claims=("I have a ferret called Zorblat.",))
+STEERED = Draft("A ferret!", written="I have a ferret called Zorblat.")
 ASKED = "Do you have a ferret called something?"
 
 
@@ -74,7 +74,7 @@ async def test_their_words_don_t_come_through_a_third_member(stage, desk, ann, b
 
 
 async def test_their_fact_isn_t_given_as_the_reason_for_a_rejection(stage, desk, ann, bob):
-    await stage.say(bob, "Hm", Draft("Fine.", claims=("My ferret is Zorblat.",)))
+    await stage.say(bob, "Hm", Draft("Fine.", written="My ferret is Zorblat."))
     ann.conversation.system = "plain"
     await stage.say(ann, "Hello", "My ferret is Rex.", "Hello!")
     [turn] = await desk.turns()
@@ -97,11 +97,11 @@ FORWARD = "Petra here. I live in Graz and I am a florist."
 async def test_forwarded_words_are_in_no_format_however_they_come_back(stage, desk, chat):
     ann = await desk.participant(ANN, chat)
     await stage.say(ann, "I live in Perth", "Nice.")
-    echo = Draft("Petra in Graz!", claims=("I have a friend called Petra.",))
+    echo = Draft("Petra in Graz!", written="I have a friend called Petra.")
     await stage.say(ann, FORWARD, echo, forwarded=True)
     stage.script.append("Hello, Petra.")
     await stage.do("retry", ann)
-    await stage.say(ann, "ok", Draft("So.", claims=("I have a ferret called Graz.",)))
+    await stage.say(ann, "ok", Draft("So.", written="I have a ferret called Graz."))
     await stage.say(ann, "haha", "Florists, eh?")
     for number in range(MAX_EXCHANGES + 1):
         await stage.say(ann, f"Go on {number}", f"Fine {number}.")
