@@ -73,6 +73,8 @@ class Pair:
     restated: bool | None = None
     parse: tuple[tuple[str, ...], tuple[int, ...]] | None = None
     """The text's words and their heads, where the corpus gives them."""
+    labelled: bool = True
+    """False where nothing is known but `restated`."""
 
 
 def taking_turns(utterances: Iterable[Utterance]) -> tuple[Utterance, ...]:

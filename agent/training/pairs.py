@@ -1,5 +1,6 @@
 """Pairs for the checker, built by rule from dialogues, topics, triples and labelled pairs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,8 +12,8 @@ from agent.corpora import Dialogue, Pair, read_pairs
 from agent.corpora.pairs import Triple
 from agent.corpora.records import WRITTEN
 from agent.corpora.topics import Topic, fill, neighbours, topics
-from agent.protocols import Answer, Premise, words_of
-from agent.text import language_of, sentences, stems
+from agent.protocols import Answer, Premise, Said, answering, words_of
+from agent.text import HAN, sentences, stems
 from agent.training.spelling import casual, respelled, tidy
 
 _ONE_VALUE = {"has_profession", "has_age", "favorite_food", "favorite_color"}
@@ -26,18 +27,19 @@ def written_pairs() -> list[Pair]:
 
 def from_dialogue(dialogue: Dialogue, random: Random) -> Iterator[Pair]:
     """Pairs a speaker's lines with their own facts, which people seldom contradict in one chat."""
-    for utterance in dialogue.utterances:
+    for index, utterance in enumerate(dialogue.utterances):
         text = utterance.text[:PASSAGE]
+        question = dialogue.utterances[index - 1].text if index and random.random() < 0.5 else ""
         others = [f for f in dialogue.facts_of(utterance.speaker) if f not in utterance.facts]
         # A written user may change a fact on purpose.
         if others and not (dialogue.written and utterance.speaker == 0):
             nearest = max(others, key=lambda fact: len(stems(fact) & stems(text)) + random.random())
-            yield Pair(_premise(nearest), text, None)
+            yield Pair(as_premise(nearest), answering(question, text), None)
             if utterance.facts and random.random() < 0.5:
                 fact = random.choice(utterance.facts)
-                yield Pair(_premise(nearest), fact, None, False if dialogue.written else None)
+                yield Pair(as_premise(nearest), fact, None, False if dialogue.written else None)
         if utterance.facts and dialogue.claims_known and random.random() < 0.3:
-            yield Pair(_premise(random.choice(utterance.facts)), text, Label.ENTAILED)
+            yield Pair(as_premise(random.choice(utterance.facts)), text, Label.ENTAILED)
         if dialogue.claims_known and not dialogue.written and random.random() < 0.2:
             earlier = random.choice(dialogue.utterances[utterance.speaker :: 2] or [utterance])
             if earlier.speaker == utterance.speaker and earlier is not utterance:
@@ -83,7 +85,7 @@ def _on_topic(topic: Topic, random: Random) -> Pair:
     text = fill(random.choice(templates), named)
     if label is Label.ENTAILED and restated is not False and random.random() < 0.15:
         return Pair(text, text, label, True)
-    premise = _premise(topic.known(value, random))
+    premise = as_premise(topic.known(value, random))
     if not isinstance(premise, str) and label is not None and random.random() < 0.5:
         entries = list(premise.items())
         for far in random.sample(topics(), 6):
@@ -109,7 +111,7 @@ def unrelated_pairs(dialogues: Sequence[Dialogue], count: int, random: Random) -
             [topic.plain(random.choice(topic.values)), *random.choice(lines).facts]
         )
         if stems(fact) & stems(" ".join(line.facts)) <= stems("favourite favorite"):
-            yield Pair(_premise(fact), random.choice([line.text, *line.facts]), None, False)
+            yield Pair(as_premise(fact), random.choice([line.text, *line.facts]), None, False)
 
 
 def from_triples(triples: Sequence[Triple], count: int, random: Random) -> Iterator[Pair]:
@@ -136,33 +138,61 @@ def _differ(first: Triple, second: Triple) -> bool:
 
 
 class Noise:
-    """Changes how a pair is typed, or surrounds its text with small talk, and keeps its label."""
+    """Changes how a pair is typed, or sets it amid small talk, and keeps its label."""
 
     def __init__(self, dialogues: Sequence[Dialogue], random: Random) -> None:
         self._random = random
         self._small_talk: dict[str, list[str]] = defaultdict(list)
-        for utterance in (u for d in dialogues for u in d.utterances if u.speaker and not u.facts):
-            self._small_talk[language_of(utterance.text)] += sentences(utterance.text)
+        self._messages: dict[str, list[str]] = defaultdict(list)
+        for line in (line for dialogue in dialogues for line in dialogue.utterances):
+            if line.speaker and not line.facts:
+                self._small_talk[_script(line.text)] += sentences(line.text)
+            elif not line.speaker and "?" not in line.text:
+                self._messages[_script(line.text)].append(line.text)
 
     def __call__(self, pair: Pair) -> Pair:
-        if isinstance(pair.text, Answer):
-            typed = self(replace(pair, text=pair.text.words))
-            return replace(typed, text=replace(pair.text, words=words_of(typed.text)))
         random, premise, text = self._random, pair.premise, pair.text
-        if premise == text or language_of(text) == "zh":
+        if premise == text or HAN.search(words_of(text)):
             return pair
-        if " ." in text and random.random() < 0.5:  # The spaced lower case of DNLI and ConvAI2.
+        if isinstance(text, str) and " ." in text and random.random() < 0.5:
+            # The spaced lower case of DNLI and ConvAI2.
             premise, text = tidy(premise) if isinstance(premise, str) else premise, tidy(text)
-        if isinstance(premise, str):
-            premise = casual(respelled(premise, random), random)
-        small_talk = self._small_talk[language_of(text)]
-        if small_talk and len(text) < PASSAGE / 2 and text[-1] in ".!?" and random.random() < 0.2:
-            parts = [random.choice(small_talk), text, random.choice(small_talk)]
-            text = " ".join(parts[random.randint(0, 1) : random.randint(2, 3)])
-            pair = replace(pair, restated=None if pair.restated else pair.restated)
-        return replace(pair, premise=premise, text=casual(respelled(text, random), random))
+        if isinstance(premise, str) and random.random() < 0.08:
+            premise = self._padded(premise)
+        if isinstance(text, str) and not isinstance(premise, Answer) and not pair.restated:
+            text = self._in_talk(text) if pair.labelled else text
+        premise = self._typed(premise) if isinstance(premise, Said) else premise
+        return replace(pair, premise=premise, text=self._typed(text))
+
+    def _in_talk(self, text: str) -> Said:
+        """Now and then makes the text a part of a longer reply, or a reply to some message."""
+        random, messages = self._random, self._messages[_script(text)]
+        text = self._padded(text) if random.random() < 0.25 else text
+        return (
+            Answer(random.choice(messages), text) if messages and random.random() < 0.12 else text
+        )
+
+    def _padded(self, text: str) -> str:
+        random, small_talk = self._random, self._small_talk[_script(text)]
+        if not small_talk or len(text) >= PASSAGE / 2 or not text.endswith((".", "!", "?")):
+            return text
+        parts = [random.choice(small_talk), text, random.choice(small_talk)]
+        return " ".join(parts[random.randint(0, 1) : random.randint(2, 3)])
+
+    def _typed(self, said: Said) -> Said:
+        def typed(text: str) -> str:
+            return casual(respelled(text, self._random), self._random)
+
+        if isinstance(said, Answer):
+            return Answer(typed(said.question), typed(said.words))
+        return typed(said)
 
 
-def _premise(fact: str) -> Premise:
+def _script(text: str) -> str:
+    """Tells the written text's two languages apart, far more quickly than `language_of`."""
+    return "Cyrl" if re.search("[а-я]", text) else "Latn"
+
+
+def as_premise(fact: str) -> Premise:
     key, colon, value = fact.partition(": ")
     return {key: value} if colon and len(key.split()) < 4 else fact

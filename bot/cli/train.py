@@ -206,6 +206,10 @@ def checker(
         bool, typer.Option(help="Add written pairs, and pairs built by rule.")
     ] = True,
     tree: Annotated[bool, typer.Option(help="Use the tree-LSTM.")] = True,
+    bert: Annotated[bool, typer.Option(help="Use the base model, and not the trees alone.")] = True,
+    tree_epochs: Annotated[
+        float, typer.Option(min=0.0001, help="Passes for the tree-LSTM alone, before the rest.")
+    ] = 1,
     rank: Rank = 24,
     epochs: Epochs = 3,
     steps: Steps = None,
@@ -215,14 +219,17 @@ def checker(
     minutes: Minutes = None,
     resume: Resume = False,
 ) -> None:
-    """Train KvBERT on DNLI, KvPI or your own labelled pairs."""
+    """Train KvBERT on DNLI, KvPI, Circa or your own labelled pairs."""
     from agent.corpora import read_dialogues, read_pairs
     from agent.corpora.pairs import read_triples
     from agent.corpora.treebanks import read_treebank
-    from agent.training.checker import Material, train_checker
+    from agent.training.checker import train_checker
+    from agent.training.mix import Material
     from agent.training.run import Run, fingerprints
 
     _refuse_to_overwrite(output, resume)
+    if not (tree or bert):
+        raise OperatorError("--no-tree with --no-bert leaves nothing to train.")
     paths = {
         "data": files(data, "train*"),
         "dialogues": files(dialogues, "train*"),
@@ -238,7 +245,8 @@ def checker(
         [read_treebank(path) for path in paths["treebank"]],
         augmented=augment,
     )
-    train_checker(run, material, tree=tree, start=_start(start_from, "checker"))
+    start = _start(start_from, "checker")
+    train_checker(run, material, tree=tree, bert=bert, tree_epochs=tree_epochs, start=start)
     print(f"Done. Set INCHARACTER_CHECKER={output.resolve()}, then run `train thresholds`.")
 
 

@@ -1,0 +1,29 @@
+"""Making the checker's training step cheaper on a CPU, with the same result."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from agent.training.loop import fast_bfloat16
+
+
+def make_lean(model: nn.Module) -> None:
+    """Changes `model` for training in one thread. Its learned parameters stay as they are."""
+    for module in model.modules():
+        if getattr(module, "position_buckets", 0) > 0 and hasattr(module, "pos_ebd_size"):
+            module.register_forward_pre_hook(_only_distances_that_occur, with_kwargs=True)
+        if fast_bfloat16() and isinstance(module, nn.Linear) and not module.weight.requires_grad:
+            module.to(torch.bfloat16)  # Or autocast converts it again in every step.
+        if hasattr(module, "cast_input_dtype_enabled"):
+            module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+
+
+def _only_distances_that_occur(
+    attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """DeBERTa scores each token against 512 distances, and a short pair has a tenth of them."""
+    middle = attention.position_buckets
+    span = attention.pos_ebd_size = min(args[0].shape[1], middle)
+    near = kwargs["rel_embeddings"][middle - span : middle + span]
+    return args, kwargs | {"rel_embeddings": near}
