@@ -29,6 +29,8 @@ _PARSER_STEPS = 5
 """The parser's most steps for each joint one, in a run of a set number of steps."""
 _SMALL_RATE = 3e-3
 """The learning rate of the parser and of the tree-LSTM alone."""
+_PAIR_TOKENS = 64
+"""A step takes at most so many tokens for each pair of a full batch."""
 _NLI = ("entailment", "contradiction", "neutral")
 _ALLOWED = {
     Label.ENTAILED: (True, False, False),
@@ -85,7 +87,9 @@ def train_checker(
             drawn = list(map(mix.noise, drawn)) if mix else drawn
             encoded = encode([(pair.premise, pair.text) for pair in drawn], parses)
         examples = list(zip(encoded, drawn, strict=True))
-        return like_length(examples, lambda example: len(example[0].ids), run.batch, random)
+        whole = like_length(examples, lambda example: len(example[0].ids), run.batch, random)
+        parts = [part for batch in whole for part in _within(batch, _PAIR_TOKENS * run.batch)]
+        return random.sample(parts, len(parts))[: len(whole) if run.steps else None]
 
     if tree and not start:
         drawn = over_epochs(tree_epochs, epoch)
@@ -106,6 +110,12 @@ def train_checker(
     trained.update(sentence_size=reader.size)
     run.record(trained, start, steps, augmented=material.augmented)
     return trained
+
+
+def _within(batch: Batch, tokens: int) -> list[Batch]:
+    """Splits a batch of long pairs evenly, since it would take several times the memory."""
+    parts = min(len(batch), ceil(len(batch) * max(len(it.ids) for it, _ in batch) / tokens))
+    return [batch[start::parts] for start in range(parts)]
 
 
 def _loss(reader: Reader | None, head: Head, batch: Batch) -> torch.Tensor:
