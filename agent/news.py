@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent.consistency.filter import RELATED, Filter
+from agent.consistency.filter import Filter
+from agent.consistency.related import RELATED
 from agent.dialogue import Fact, Kind
 from agent.protocols import Encoder, Recall, Search
 from agent.sharing import give_way

@@ -106,7 +106,7 @@ def logits(reader: Read | None, head: Head, batch: Sequence[Encoded]) -> torch.T
 
 
 class KvChecker:
-    def __init__(self, trained: Trained, reader: Read) -> None:
+    def __init__(self, trained: Trained, reader: Read | None) -> None:
         self.name = trained.name
         self.threshold: float = trained.settings["threshold"]
         self.borne_out: float = trained.settings.get("borne_out", 0.5)

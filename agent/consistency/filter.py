@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from agent.consistency.related import RELATED, SEARCHED, most_related
 from agent.consistency.speaker import readings
 from agent.dialogue import OWN, Fact, Kind
 from agent.notebook import Notebook
@@ -25,8 +26,6 @@ from agent.protocols import (
 from agent.retrieval.queries import score
 from agent.text import is_named_in, passages, sentences, words
 
-RELATED = 5
-"""How many of the nearest facts a passage is compared with."""
 PASSAGE = 240
 """Characters that the checker reads at a time."""
 SOURCE = 600
@@ -128,7 +127,8 @@ class Filter:
         if question := sentences(question_of(text)):
             asked += [f"{question[-1][-PASSAGE:]} {first}" for first in asked[:1]]
         queries = self._encoder.queries(asked, Search.RELATED)
-        return _best([recall.facts(query, kinds, RELATED) for query in queries])
+        found = (recall.facts(query, kinds, SEARCHED) for query in queries)
+        return most_related(dict(zip(asked, found, strict=True)))
 
     def retiring(self, text: str, verdict: Verdict) -> list[Fact]:
         """Returns the facts that conflict with `text` so surely that one side must be retired.
@@ -244,11 +244,6 @@ def _groups(facts: Sequence[Fact]) -> list[list[Fact]]:
 
 def _premise(group: Sequence[Fact]) -> Premise:
     return {fact.key: fact.text for fact in group if fact.key} or group[0].text
-
-
-def _best(searches: Sequence[Sequence[tuple[Fact, float]]]) -> list[Fact]:
-    ranked = sorted((hit for hits in searches for hit in hits), key=lambda hit: -hit[1])
-    return list(dict.fromkeys(fact for fact, _ in ranked))[:RELATED]
 
 
 def _label(

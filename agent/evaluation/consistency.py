@@ -15,7 +15,7 @@ from agent.corpora.records import json_rows
 from agent.dialogue import OWN, Fact, Line
 from agent.evaluation import Figures, share
 from agent.notebook import Notebook
-from agent.protocols import Encoder, Premise, Said, Search, answering, words_of
+from agent.protocols import Encoder, Premise, Said, Search, answering, question_of, words_of
 from agent.retrieval.queries import reply_query
 
 Text = tuple[Said, list[Fact]]
@@ -29,17 +29,39 @@ def as_facts(premise: Premise) -> list[Fact]:
 
 
 def real_replies(dialogues: Sequence[Dialogue]) -> list[Text]:
-    """What people said, each with the persona that they were playing."""
+    """What people said, each with the line before and the persona that they were playing."""
     return [
-        (u.text, [Fact(fact) for fact in dialogue.personas[u.speaker]])
+        (answering(dialogue.utterances[i - 1].text if i else "", u.text), list(map(Fact, persona)))
         for dialogue in dialogues
-        for u in dialogue.utterances
-        if dialogue.personas[u.speaker]
+        for i, u in enumerate(dialogue.utterances)
+        if (persona := dialogue.personas[u.speaker])
     ]
+
+
+def without_questions(texts: Sequence[Text]) -> list[Text]:
+    return [(words_of(text), facts) for text, facts in texts]
 
 
 def blocked_share(filter_: Filter, texts: Sequence[Text]) -> Figures:
     return {"rows": len(texts), "blocked": share(v.blocked for v in filter_.check_all(texts))}
+
+
+def claim_support(filter_: Filter, pairs: Sequence[Pair]) -> tuple[list[float], list[float]]:
+    """Returns how far the true claims among written pairs are borne out, and the false ones."""
+    said = [(p.premise, words_of(p.text), p.restated) for p in pairs if isinstance(p.premise, Said)]
+    true, false = (
+        filter_.support([(words, claim) for words, claim, holds in said if bool(holds) == wanted])
+        for wanted in (True, False)
+    )
+    return true, false
+
+
+def kept_claims(filter_: Filter, pairs: Sequence[Pair]) -> Figures:
+    figures: Figures = {}
+    for name, scores in zip(("true", "false"), claim_support(filter_, pairs), strict=True):
+        kept = share(score >= filter_.checker.borne_out for score in scores)
+        figures |= {f"{name} claims": len(scores), f"{name} claims kept": kept}
+    return figures
 
 
 def verdicts_on(filter_: Filter, pairs: Sequence[Pair]) -> list[Verdict]:
@@ -50,10 +72,11 @@ def classification(pairs: Sequence[Pair], verdicts: Sequence[Verdict]) -> Figure
     """Three-way accuracy and F1. Where a corpus has two labels, the blocking decision is scored."""
     both = list(zip(pairs, verdicts, strict=True))
     figures: Figures = {"rows": len(pairs)}
+    right = (v.blocked == (p.label is Label.CONTRADICTED) for p, v in both)
     if any(pair.label is None for pair in pairs):
-        right = (v.blocked == (p.label is Label.CONTRADICTED) for p, v in both)
         return figures | {"accuracy": share(right)}
     figures["accuracy"] = share(pair.label is verdict.label for pair, verdict in both)
+    figures["blocked is right"] = share(right)
     for label in Label:
         hits = sum(pair.label is label and verdict.label is label for pair, verdict in both)
         named = sum((pair.label is label) + (verdict.label is label) for pair, verdict in both)
@@ -133,19 +156,18 @@ def reranking(filter_: Filter, encoder: Encoder, rows: Sequence[Reranking]) -> F
     return figures
 
 
-def among_many(
-    filter_: Filter, encoder: Encoder, cases: Sequence[Case], crowd: Sequence[str]
-) -> Figures:
+def among_many(filter_: Filter, crowd: Notebook, cases: Sequence[Case]) -> Figures:
     """Whether a contradicted fact is still compared, and the text blocked, amid many facts."""
     planted = [case for case in cases if case.blocked and len(case.facts) == 1]
-    notebook, found, blocked = Notebook(encoder, [Fact(text) for text in crowd]), [], []
+    found, blocked = [], []
     for case in planted:
-        memory = notebook.including(case.facts)
+        memory = crowd.including(case.facts)
         found.append(case.facts[0] in filter_.related(case.text, memory, OWN))
-        blocked.append(filter_.check_memory(words_of(case.text), memory).blocked)
+        text, question = words_of(case.text), question_of(case.text)
+        blocked.append(filter_.check_memory(text, memory, question=question).blocked)
     return {
         "rows": len(planted),
-        "facts": len(crowd),
+        "facts": len(crowd.active),
         "fact among those checked": share(found),
         "blocked": share(blocked),
     }

@@ -27,8 +27,8 @@ from agent.training.run import Run, over_epochs
 _PARSER_EPOCHS = 15
 _PARSER_STEPS = 5
 """The parser's most steps for each joint one, in a run of a set number of steps."""
-_SMALL_RATE = 3e-3
-"""The learning rate of the parser and of the tree-LSTM alone."""
+_PARSER_RATE = 3e-3
+_TREE_RATE = 5e-4
 _PAIR_TOKENS = 64
 """A step takes at most so many tokens for each pair of a full batch."""
 _NLI = ("entailment", "contradiction", "neutral")
@@ -98,7 +98,7 @@ def train_checker(
         alone = partial(_loss, None, head)
         share = 0.05 if bert else 0.9
         steps["trees"] = fit(
-            run, "trees", head, batches(drawn), alone, rate=_SMALL_RATE, share=share
+            run, "trees", head, batches(drawn), alone, rate=_TREE_RATE, share=share
         )
     if trained.settings.get("bert", True):
         make_lean(reader)
@@ -156,4 +156,4 @@ def _train_parser(run: Run, parser: Parser, treebanks: Sequence[list[Tree]], ran
     )
     if run.steps:
         batches = batches[: _PARSER_STEPS * run.steps]
-    return fit(run, "parser", parser, batches, loss, rate=_SMALL_RATE, share=0.1)
+    return fit(run, "parser", parser, batches, loss, rate=_PARSER_RATE, share=0.1)

@@ -9,6 +9,7 @@ from random import Random
 
 from agent.consistency.filter import Label
 from agent.corpora import Pair
+from agent.protocols import words_of
 
 _KEYS = {
     "loc": ("location", "city", "地点"),
@@ -36,7 +37,7 @@ class Profiles:
 
     def variants(self) -> Iterator[Pair]:
         for pair, profile in self._rows:
-            key = self._subject(pair.text)
+            key = self._subject(words_of(pair.text))
             if key == "loc" and self._random.random() < 0.6:
                 pair, profile = self._moved(pair, profile)
             label, value = pair.label, profile.get(key or "", "")
@@ -68,17 +69,17 @@ class Profiles:
 
     def _moved(self, pair: Pair, profile: Mapping[str, str]) -> tuple[Pair, Mapping[str, str]]:
         """Moves the profile and the response together to another city."""
-        home = profile["loc"].split()
-        if pair.label is not Label.ENTAILED or home not in self._cities or home[1] not in pair.text:
+        home, said = profile["loc"].split(), words_of(pair.text)
+        if pair.label is not Label.ENTAILED or home not in self._cities or home[1] not in said:
             return pair, profile
         province, city = self._random.choice(self._cities)
-        text = pair.text.replace(home[0], province).replace(home[1], city)
+        text = said.replace(home[0], province).replace(home[1], city)
         place = self._random.choice([f"{province} {city}", province])
         return replace(pair, text=text), {**profile, "loc": place}
 
     def _changed(self, pair: Pair, key: str, value: str) -> tuple[Label | None, str]:
         """Returns another value for the attribute, and the label that follows from it."""
-        random, label = self._random, pair.label
+        random, label, said = self._random, pair.label, words_of(pair.text)
         if key == "gender":
             flips = label is not None and value in _OPPOSITE
             return (
@@ -87,9 +88,9 @@ class Profiles:
                 else (label, value)
             )
         named = (
-            self._named_signs(pair.text)
+            self._named_signs(said)
             if key == "constellation"
-            else self._named_places(pair.text)
+            else self._named_places(said)
         )
         other = random.choice(self._signs if key == "constellation" else self._places)
         if label is Label.IRRELEVANT:

@@ -196,8 +196,9 @@ def _fact(scene: Scene, random: Random) -> Match:
 def _related(corpus: Sequence[Dialogue], random: Random) -> Iterator[Match]:
     """Yields statements, with the facts that they repeat or contradict."""
     for pair in written_pairs():
-        if pair.label is not Label.IRRELEVANT and isinstance(pair.premise, str):
-            yield Match(pair.text, pair.premise)
+        premise, text = pair.premise, pair.text
+        if pair.label is not Label.IRRELEVANT and isinstance(premise, str) and isinstance(text, str):
+            yield Match(text, premise)
     for topic in random.choices(topics(), k=_TOPIC_MATCHES):
         value, other = random.sample(topic.values, 2)
         if topic.deny and random.random() < 0.25:

@@ -1,4 +1,4 @@
-"""Fitting the three thresholds on held-out data."""
+"""Fitting the thresholds on held-out data."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,26 +8,40 @@ import numpy as np
 
 from agent.agent import Agent
 from agent.consistency.filter import Filter
-from agent.corpora import Dialogue
+from agent.corpora import Dialogue, Pair
 from agent.dialogue import Line, Mode
-from agent.evaluation.consistency import Text
+from agent.evaluation.consistency import Text, claim_support, without_questions
 from agent.evaluation.overlap import f1
 from agent.evaluation.story import Script, mentions
 from agent.notebook import Bank
 from agent.protocols import Encoder, Prompt, Sampling, Search
 from agent.retrieval.queries import SCALE, fact_vectors, reply_query, score
 
-BLOCKED = 0.03
+BLOCKED = 0.02
 """The share of people's own replies that the filter may block."""
+FALSE_KEPT = 0.01
+"""The share of false claims that may count as borne out."""
+TRUE_DROPPED = 0.05
+"""The share of true claims that may be lost to that end."""
 MISSED = 0.04
 """The share of needed facts that may fall under their threshold."""
 _FEWEST_TURNS = 10
 
 
 def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> float:
-    """Finds the lowest threshold, from 0.5 up, that blocks few real replies in each corpus."""
-    scores = ([v.contradiction for v in filter_.check_all(texts)] for texts in corpora)
+    """Finds the lowest threshold, from 0.5 up, that blocks few real replies in each corpus.
+
+    That must hold both with the lines that they answer and without.
+    """
+    samples = [*corpora, *map(without_questions, corpora)]
+    scores = ([v.contradiction for v in filter_.check_all(texts)] for texts in samples)
     return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
+
+
+def borne_out_threshold(filter_: Filter, pairs: Sequence[Pair]) -> float:
+    """Finds the threshold that keeps few false claims, or a lower one if too many true ones go."""
+    true, false = claim_support(filter_, pairs)
+    return round(float(min(np.quantile(false, 1 - FALSE_KEPT), np.quantile(true, TRUE_DROPPED))), 3)
 
 
 def fact_thresholds(encoder: Encoder, script: Script) -> dict[str, float]:

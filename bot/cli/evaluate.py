@@ -26,11 +26,17 @@ def _name(path: Path) -> str:
 
 @app.command()
 def consistency(
-    pairs: Annotated[list[Path] | None, _files("DNLI, KvPI, DECODE or your own pairs.")] = None,
+    pairs: Annotated[list[Path] | None, _files("DNLI, KvPI, DECODE, Circa or your own pairs.")] = None,
     replies: Annotated[list[Path] | None, _files("Dialogues with personas.")] = None,
     rerank: Annotated[list[Path] | None, _files("DNLI's evaluation set.")] = None,
     cases: Annotated[list[Path] | None, _files("`check` lines with `blocked`.")] = None,
     crowd: Annotated[list[Path] | None, _files("Dialogues whose facts crowd the cases.")] = None,
+    life: Annotated[
+        int | None, typer.Option(min=1, help="Hide the cases in one persona of so many facts.")
+    ] = None,
+    claims: Annotated[
+        list[Path] | None, _files("Written pairs of what was said and facts drawn from it.")
+    ] = None,
     treebank: Annotated[list[Path] | None, _files("CoNLL-U to score the parser on.")] = None,
     tree: Annotated[bool, typer.Option(help="Use the checker's tree-LSTM.")] = True,
     limit: Limit = None,
@@ -42,9 +48,12 @@ def consistency(
     from agent.consistency.filter import Filter
     from agent.corpora import read_dialogues, read_pairs
     from agent.corpora.treebanks import read_treebank
+    from agent.dialogue import Fact
     from agent.evaluation import CASES, sample
     from agent.evaluation import consistency as measure
+    from agent.evaluation.life import build_life
     from agent.loading import load_checker, load_encoder
+    from agent.notebook import Notebook
 
     sources, report = read_settings().sources, partial(show, as_json=as_json)
     checker, encoder = load_checker(sources), load_encoder(sources)
@@ -61,12 +70,22 @@ def consistency(
     for path in files(replies, "dev*"):
         texts = sample(measure.real_replies(read_dialogues(path)), limit, seed)
         report(_name(path), measure.blocked_share(filter_, texts))
+        alone = measure.without_questions(texts)
+        report(f"{_name(path)}, no question", measure.blocked_share(filter_, alone))
+    for path in files(claims, "*.txt"):
+        report(_name(path), measure.kept_claims(filter_, sample(read_pairs(path), limit, seed)))
     for path in files(rerank, "rerank*"):
         ranked = sample(measure.read_rerankings(path), limit, seed)
         report(_name(path), measure.reranking(filter_, encoder, ranked))
     if dialogues := rows(read_dialogues, crowd, "dev*"):
         facts = sorted({fact for d in dialogues for who in (0, 1) for fact in d.facts_of(who)})
-        report("crowd", measure.among_many(filter_, encoder, known, sample(facts, 10_000, seed)))
+        memory = Notebook(encoder, list(map(Fact, sample(facts, 10_000, seed))))
+        report("crowd", measure.among_many(filter_, memory, known))
+    if life:
+        built = build_life(life, seed)
+        memory = Notebook(encoder, list(map(Fact, built.facts)))
+        for name, hidden in (("the cases", known), ("its own", sample(built.cases, 200, seed))):
+            report(f"one life, {name}", measure.among_many(filter_, memory, hidden))
     if isinstance(checker, KvChecker):
         for path in files(treebank, "*dev*"):
             report(_name(path), measure.attachment(checker.parser, read_treebank(path)))

@@ -1,4 +1,5 @@
-from agent.consistency.filter import RELATED, Filter, Label
+from agent.consistency.filter import Filter, Label
+from agent.consistency.related import RELATED_IN_A_CROWD
 from agent.dialogue import Fact
 from agent.protocols import Answer
 from bot.bench.scripted import LastWordChecker, WordEncoder
@@ -38,7 +39,7 @@ def test_of_ten_thousand_facts_only_the_related_are_compared():
     checker = CountingChecker()
     facts = [Fact(f"Shelf {i} holds jar {i}.") for i in range(10_000)] + [Fact("I live in Rome.")]
     assert check("I live in Oslo.", facts, checker).against == facts[-1]
-    assert len(checker.pairs) == RELATED
+    assert len(checker.pairs) == RELATED_IN_A_CROWD
 
 
 def test_a_contradiction_deep_in_a_long_text_counts():

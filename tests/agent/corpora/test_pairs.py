@@ -6,6 +6,7 @@ from agent.corpora import CorpusError, Pair, read_pairs
 from agent.corpora.pairs import Triple, read_triples
 from agent.corpora.records import WRITTEN
 from agent.corpora.treebanks import read_treebank
+from agent.protocols import Answer
 
 ROW, SWIM = "I row.", "I never go near water."
 HEADER = "ID\tResponse\tProfile\tConsistency_Label\tAnnotated_Attributes\tResponse_Seg"
@@ -72,6 +73,23 @@ def test_decodes_dialogues_pair_the_last_turn_with_its_own_speakers(saved):
         Pair(ROW, SWIM, Label.CONTRADICTED),
         Pair("Hi", SWIM, None),
         Pair(ROW, SWIM, None),
+    ]
+
+
+def test_circas_plain_answers_are_paired_with_their_questions_statement(saved):
+    row = {"question": "Do you row?", "statement": ROW, "answer": SWIM}
+    rows = [row | {"means": means} for means in ("Yes", "No", "Yes, subject to some conditions")]
+    answer = Answer("Do you row?", SWIM)
+    assert read_pairs(saved(*rows)) == [
+        Pair(ROW, answer, Label.ENTAILED),
+        Pair(ROW, answer, Label.CONTRADICTED),
+    ]
+
+
+def test_either_side_of_a_written_pair_may_answer_a_question(saved):
+    assert read_pairs(saved("F: Sport? => rowing", f"r: {ROW}", "c: You row? => No.")) == [
+        Pair(Answer("Sport?", "rowing"), ROW, Label.ENTAILED, True),
+        Pair(Answer("Sport?", "rowing"), Answer("You row?", "No."), Label.CONTRADICTED, False),
     ]
 
 

@@ -10,6 +10,9 @@ from agent.dialogue import Fact
 from agent.evaluation import CASES
 from agent.evaluation import consistency as measure
 from agent.evaluation.consistency import Case, Reranking
+from agent.evaluation.life import build_life
+from agent.notebook import Notebook
+from agent.protocols import Answer
 from bot.bench.scripted import LastWordChecker, WordEncoder
 
 ENCODER = WordEncoder()
@@ -80,7 +83,7 @@ def test_a_crowd_of_nearer_facts_hides_the_contradicted_one():
         Case("", "My dog is Rex.", [Fact("My dog is Bo.")], True),
     ]
     crowd = [f"I live in Rome {word}." for word in ("now", "too", "still", "alone", "gladly")]
-    figures = measure.among_many(FILTER, ENCODER, cases, crowd)
+    figures = measure.among_many(FILTER, Notebook(ENCODER, list(map(Fact, crowd))), cases)
     assert figures == {"rows": 2, "facts": 5, "fact among those checked": 0.5, "blocked": 0.5}
 
 
@@ -88,3 +91,25 @@ def test_attachment_is_the_share_of_words_with_the_right_head():
     chain = SimpleNamespace(parse_words=lambda rows: [Tree(w, tuple(range(len(w)))) for w in rows])
     trees = [Tree(("Go", "home", "now"), (0, 1, 1)), Tree(("Hi",), (0,))]
     assert measure.attachment(chain, trees) == {"rows": 2, "UAS": 3 / 4}
+
+
+def test_a_life_has_its_size_and_each_of_its_cases_is_about_one_of_its_facts():
+    life = build_life(5000, seed=0)
+    assert len(set(life.facts)) == 5000
+    assert {case.facts[0].text for case in life.cases} < set(life.facts)
+    assert not {case.text for case in life.cases} & set(life.facts)
+
+
+def test_true_and_false_claims_are_counted_apart():
+    said = Answer("Where?", f"Hello. {OSLO}")
+    pairs = [
+        Pair(said, OSLO, Label.ENTAILED, True),
+        Pair(said, "Oslo is my home.", Label.ENTAILED, True),
+        Pair(said, ROME, Label.IRRELEVANT, False),
+    ]
+    assert measure.kept_claims(FILTER, pairs) == {
+        "true claims": 2,
+        "true claims kept": 0.5,
+        "false claims": 1,
+        "false claims kept": 0,
+    }

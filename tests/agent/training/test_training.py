@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -16,12 +17,13 @@ from agent.protocols import ModelError, Prompt, Search
 from agent.retrieval.encoder import BiEncoder
 from agent.retrieval.towers import merged_tower
 from agent.training import loop
-from agent.training.checker import Material, train_checker
+from agent.training.checker import train_checker
+from agent.training.mix import Material
 from agent.training.generator import train_generator
 from agent.training.loop import fit
 from agent.training.retriever import Match, in_batch_loss, train_retriever
 from agent.training.run import Run
-from agent.training.thresholds import Contest, break_even, fact_thresholds
+from agent.training.thresholds import Contest, borne_out_threshold, break_even, fact_thresholds
 from bot.bench.scripted import WordEncoder
 
 
@@ -114,6 +116,24 @@ def test_the_trees_count_towards_a_verdict_until_they_are_dropped(bases, kvpi, t
     whole = checker.compare(asked)
     checker.drop_trees()
     assert checker.compare(asked) != whole
+
+
+def test_without_bert_only_the_trees_are_trained_and_asked(bases, kvpi, tmp_path):
+    pairs = read_pairs(kvpi)
+    run = Run(tmp_path / "out", bases["bert"], 0, epochs=1, batch=12, rate=1e-2)
+    trained = train_checker(run, Material(pairs, augmented=False), bert=False, tree_epochs=3)
+    assert trained.settings["training"][0]["steps"].keys() == {"parser", "trees"}
+    assert len(KvChecker(trained, None).compare([(p.premise, p.text) for p in pairs])) == len(pairs)
+
+
+def test_the_borne_out_threshold_keeps_few_false_claims_unless_that_loses_many_true_ones():
+    def fitted(true, false):
+        pairs = [Pair("Said.", str(it), None, it in true) for it in (*true, *false)]
+        scoring = SimpleNamespace(support=lambda cases: [float(claim) for _, claim in cases])
+        return borne_out_threshold(scoring, pairs)
+
+    assert fitted([0.9] * 100, [0.1] * 90 + [0.6] * 10) == 0.6
+    assert fitted([0.9] * 90 + [0.4] * 10, [0.1] * 90 + [0.6] * 10) == 0.4
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
-from agent.consistency.filter import RELATED, Filter
+from agent.consistency.filter import Filter
+from agent.consistency.related import RELATED
 from bot.bench.scripted import WordEncoder
 from bot.personas.conflicts import Addition, conflict_report
 from memory.sheet import Sheet

@@ -1,0 +1,46 @@
+from random import Random
+
+from agent.consistency.filter import Label
+from agent.corpora import Dialogue, Pair, Utterance
+from agent.protocols import Answer
+from agent.training.answers import topic_answers, varied_answers
+from agent.training.pairs import Noise
+from agent.training.sources import dialogue_sources, from_sources
+
+NO = Answer("Do you eat fish?", "I am a vegan.")
+
+
+def test_a_denial_contradicts_its_statement_agrees_with_the_opposite_and_leaves_others_alone():
+    skiing = Pair("I ski.", Answer("Do you ski?", "Each winter."), Label.ENTAILED)
+    pairs = [Pair("I eat fish.", NO, Label.CONTRADICTED), skiing] * 200
+    labels = {(p.premise, p.label) for p in varied_answers(pairs, Random(0)) if p.text == NO}
+    assert labels == {
+        ("I eat fish.", Label.CONTRADICTED),
+        ("I don't eat fish.", Label.ENTAILED),
+        ("I ski.", None),
+    }
+
+
+def test_every_topic_pair_has_an_answer_on_one_side_and_restates_only_when_it_entails():
+    pairs = list(topic_answers(500, Random(0)))
+    assert all(isinstance(p.premise, Answer) != isinstance(p.text, Answer) for p in pairs)
+    assert {p.label for p in pairs if p.restated} == {Label.ENTAILED}
+
+
+def test_only_a_fact_that_the_exchange_states_is_borne_out():
+    lines = (
+        Utterance(0, "I keep bees.", ("I keep bees.",)),
+        Utterance(1, "My sister is 31.", ("My sister is 31.", "My sister is called Maud.")),
+    )
+    sources = list(dialogue_sources([Dialogue(lines, claims_known=True)])) * 100
+    pairs = list(from_sources(sources, 200, Random(0)))
+    assert {p.text for p in pairs if p.restated} == {"My sister is 31."}
+    false = {p.text for p in pairs if not p.restated}
+    assert {"I keep bees.", "My sister is 32.", "My brother is 31."} <= false
+    assert "My sister is 31." not in false
+
+
+def test_noise_adds_nothing_to_a_text_that_is_said_to_restate():
+    talk = Dialogue((Utterance(0, "Hello there."), Utterance(1, "What a day.")))
+    noise, pair = Noise([talk], Random(0)), Pair(NO, "I eat no meat.", Label.ENTAILED, True)
+    assert {noise(pair).text.lower().rstrip(".") for _ in range(100)} == {"i eat no meat"}
