@@ -15,6 +15,7 @@ from agent.dialogue import Mode
 from agent.protocols import ModelError
 from bot.errors import OperatorError
 from bot.personas import MAX_FILE_BYTES, PersonaError, importing, read_personas
+from bot.personas.conflicts import Addition
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.service import TurnService
 from bot.turn.trace import explain, summary
@@ -32,23 +33,29 @@ notes = Console(
 
 async def join_chat(
     database: Database, persona: str | None, conversation: str | None, mode: Mode | None
-) -> Participant:
-    """Without `persona`, a conversation goes on with the one that it had."""
+) -> tuple[Participant, list[Addition]]:
+    """Returns the operator in their chat, and what the persona's file added to canon, if any.
+
+    Without `persona`, a conversation goes on with the one that it had.
+    """
     async with database.transaction() as stores:
         chat = await stores.chats.in_terminal(conversation or f"chat-{secrets.token_hex(4)}")
-        chosen = await (_find_persona(stores, persona) if persona else stores.chats.persona(chat))
+        if persona:
+            chosen, added = await _find_persona(stores, persona)
+        else:
+            chosen, added = await stores.chats.persona(chat), []
         await stores.chats.assign(chosen, chat)
         played = await stores.chats.conversation(chat, chosen)
     participant = Participant(chat, played, chosen, OPERATOR)
     if mode:  # For this run only: the row has left its session.
         participant.conversation.mode = mode.value
-    return participant
+    return participant, added
 
 
-async def _find_persona(stores: Stores, given: str) -> Persona:
+async def _find_persona(stores: Stores, given: str) -> tuple[Persona, list[Addition]]:
     if (data := _contents(given)) is None:
         if persona := await stores.personas.named(given):
-            return persona
+            return persona, []
         names = [persona.name for persona, _ in await stores.personas.listing()]
         raise OperatorError(f"{given} is no file and no persona. Try: {', '.join(names[:10])}.")
     try:
@@ -68,7 +75,7 @@ async def _find_persona(stores: Stores, given: str) -> Persona:
         raise OperatorError(f"{given}: {error}") from None
     if not outcome.is_new and outcome.added + outcome.removed:
         notes.print(f"Updated the persona {outcome.persona.name} from {given}.")
-    return outcome.persona
+    return outcome.persona, importing.additions([outcome])
 
 
 def _contents(name: str) -> bytes | None:

@@ -25,6 +25,12 @@ _DNLI = {"positive": Label.ENTAILED, "negative": Label.CONTRADICTED, "neutral": 
 _KVPI = {"0": Label.IRRELEVANT, "1": Label.ENTAILED, "2": Label.CONTRADICTED}
 _DECODE = {"0": None, "false": None, "1": Label.CONTRADICTED, "true": Label.CONTRADICTED}
 _CIRCA = {"yes": Label.ENTAILED, "no": Label.CONTRADICTED}
+_CIRCA_COLUMNS = {
+    "question": "question_x",
+    "statement": "canquestion_x",
+    "answer": "answer_y",
+    "means": "goldstandard2",
+}
 _WRITTEN = {
     "c": Label.CONTRADICTED,
     "r": Label.ENTAILED,
@@ -46,7 +52,11 @@ def read_pairs(path: Path) -> list[Pair]:
         return [pair for block in blocks(lines) for pair in _written(path, block)]
     if table := table_rows(path, lines, ["consistency_label"], bare=True):
         return each(path, table, _kvpi_table)
-    raise CorpusError(f"{path}, line {lines[0][0]}: not DNLI, KvPI, DECODE or labelled JSON Lines")
+    if table := table_rows(path, lines, list(_CIRCA_COLUMNS.values()), bare=True):
+        rows = [(n, {key: row.get(it) for key, it in _CIRCA_COLUMNS.items()}) for n, row in table]
+        return [pair for pairs in each(path, rows, _circa) for pair in pairs]
+    known = "DNLI, KvPI, DECODE, Circa or labelled JSON Lines"
+    raise CorpusError(f"{path}, line {lines[0][0]}: not {known}")
 
 
 def _from_json(row: dict[str, Any]) -> list[Pair]:

@@ -26,9 +26,6 @@ app = typer.Typer(no_args_is_help=True, help="The characters that the bot can pl
 Name = Annotated[str, typer.Argument(help="A name from `persona list`.")]
 Result = TypeVar("Result")
 
-_CHECKED_AT_IMPORT = 300
-"""More new facts than this would keep `persona import` from returning for long."""
-
 
 @app.command("import")
 def import_(
@@ -46,6 +43,7 @@ def import_(
     """Create personas from files, or apply what has changed. One bad file stops them all."""
     from agent.protocols import ModelError
     from bot.personas import MAX_FILE_BYTES, PersonaError, read_personas
+    from bot.personas.conflicts import CHECK_LATER, is_too_long_to_wait_for
     from bot.personas.importing import additions, report, store
     from memory.sheet import handle
 
@@ -69,8 +67,8 @@ def import_(
     stored = _in_memory(run)
     print(*map(report, stored, (each.left_out for each in read)), sep="\n\n", flush=True)
     added = additions(chain(*stored)) if check else []
-    if sum(len(lines) for _sheet, lines in added) > _CHECKED_AT_IMPORT:
-        print("\nTo look for facts that contradict each other: incharacter persona check NAME")
+    if is_too_long_to_wait_for(added):
+        print(f"\n{CHECK_LATER}")
     elif added:
         try:
             if conflicts := _conflicts(added):

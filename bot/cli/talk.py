@@ -59,6 +59,7 @@ def chat(
     settings = read_settings()
     start_logging(settings)
     use_utf8()
+    from bot.personas.conflicts import CHECK_LATER, conflict_report, is_too_long_to_wait_for
     from bot.startup import classifier_for, load_models, open_memory
     from bot.terminal import Terminal, join_chat, notes
     from bot.turn.recall import embed_first_lines
@@ -66,13 +67,17 @@ def chat(
 
     async def run() -> None:
         async with open_memory(settings) as database:
-            participant = await join_chat(database, persona, conversation, mode)
+            participant, added = await join_chat(database, persona, conversation, mode)
             agent = load_models(settings)
             if not agent.writes(participant.persona.language):
                 notes.print(
                     f"The generator doesn't write “{participant.persona.language}”, this persona's "
                     "language. Set INCHARACTER_GENERATOR_URL to a model that does, or train one."
                 )
+            if is_too_long_to_wait_for(added):
+                notes.print(CHECK_LATER)
+            elif conflicts := await conflict_report(agent.filter, added):
+                notes.print(conflicts)
             await embed_first_lines(database, agent.encoder)
             turns = TurnService(database, agent, settings, classifier_for(settings, agent.encoder))
             terminal = Terminal(database, turns, participant)

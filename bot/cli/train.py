@@ -261,7 +261,7 @@ def thresholds(
     seed: Seed = 0,
 ) -> None:
     """Fit the thresholds of INCHARACTER_CHECKER and INCHARACTER_ENCODER, whichever are set."""
-    from agent.corpora import read_dialogues
+    from agent.corpora import read_dialogues, read_pairs
     from agent.corpora.records import WRITTEN
     from agent.evaluation import sample
     from agent.evaluation.consistency import real_replies
@@ -284,9 +284,14 @@ def thresholds(
         ]
         if not replies:
             raise OperatorError("The checker's threshold needs dialogues that come with personas.")
-        threshold = fitting.blocking_threshold(load_filter(settings.sources), replies)
-        Trained(settings.checker).update(threshold=threshold, fitted_on=used)
-        show("checker", {"threshold": threshold})
+        filter_ = load_filter(settings.sources)
+        claims = read_pairs(WRITTEN / "borne_out.txt")
+        found = {
+            "threshold": fitting.blocking_threshold(filter_, replies),
+            "borne_out": fitting.borne_out_threshold(filter_, claims),
+        }
+        Trained(settings.checker).update(**found, fitted_on=used)
+        show("checker", found)
     if settings.encoder:
         agent = load_agent(settings.sources)
         lines = [

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from agent.consistency.filter import Filter
 
 _SHOWN = 20
+_CHECKED_AT_ONCE = 300
+"""More new facts than this would keep someone who is at a terminal waiting for long."""
+CHECK_LATER = "To look for facts that contradict each other: incharacter persona check NAME"
 
 
 class Addition(NamedTuple):
@@ -19,6 +22,10 @@ class Addition(NamedTuple):
     """The persona as it now stands."""
     lines: Collection[str]
     """The lines of its canon that are new."""
+
+
+def is_too_long_to_wait_for(additions: Sequence[Addition]) -> bool:
+    return sum(len(lines) for _sheet, lines in additions) > _CHECKED_AT_ONCE
 
 
 async def conflict_report(filter_: "Filter", additions: Sequence[Addition]) -> str:

@@ -93,7 +93,7 @@ class _TrialBot:
 
     async def _answer(self, persona: str, chat: str, said: UserMessage) -> Mapping[str, Any]:
         """Adds to the turn's own account of itself what changed in the database."""
-        participant = await join_chat(self._database, persona, chat, None)
+        participant, _ = await join_chat(self._database, persona, chat, None)
         if said.sent_at:
             async with self._database.transaction() as stores:
                 zone = await self._turns.zone(stores, participant)

@@ -9,7 +9,8 @@ TURNS = "SELECT message, reply, withdrawn FROM turn ORDER BY id"
 
 @pytest.fixture
 async def terminal(stage, database):
-    return Terminal(database, stage.turns, await join_chat(database, None, "chat", None))
+    participant, _ = await join_chat(database, None, "chat", None)
+    return Terminal(database, stage.turns, participant)
 
 
 async def test_retry_means_the_message_that_failed(terminal, stage, sql, capsys):

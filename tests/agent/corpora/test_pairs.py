@@ -79,8 +79,11 @@ def test_decodes_dialogues_pair_the_last_turn_with_its_own_speakers(saved):
 def test_circas_plain_answers_are_paired_with_their_questions_statement(saved):
     row = {"question": "Do you row?", "statement": ROW, "answer": SWIM}
     rows = [row | {"means": means} for means in ("Yes", "No", "Yes, subject to some conditions")]
+    header = "id\tquestion-X\tcanquestion-X\tanswer-Y\tgoldstandard2"
+    table = read_pairs(saved(header, *("\t".join(["1", *row.values()]) for row in rows)))
     answer = Answer("Do you row?", SWIM)
-    assert read_pairs(saved(*rows)) == [
+    assert read_pairs(saved(*rows)) == table
+    assert table == [
         Pair(ROW, answer, Label.ENTAILED),
         Pair(ROW, answer, Label.CONTRADICTED),
     ]

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from agent.protocols import Answer, Comparison
 from bot.bench.scripted import scripted_agent
 from bot.cli.check import judge
 
@@ -42,6 +43,21 @@ async def test_chat_answers_line_by_line_and_a_named_conversation_resumes(comman
     assert "mode: hybrid" in out
     assert "I like ёжики." in out.split("used (user")[1]
     assert await sql("SELECT version FROM persona WHERE name = 'ivy'") == before
+
+
+async def test_chat_reports_a_files_conflicting_facts_once_and_apart_from_its_output(commands):
+    (commands.folder / "ivy.txt").write_text("I live in Oslo.\nI live in Rome.\n")
+    arguments = ("chat", "--persona", "ivy.txt", "--jsonl")
+    _, out, err = await commands.run(*arguments)
+    assert (out, "• I live in Oslo.\n• I live in Rome." in err) == ("", True)
+    assert await commands.run(*arguments) == (0, "", "")
+
+
+def test_check_reads_a_text_with_the_question_that_it_answers(monkeypatch):
+    filter_, asked = scripted_agent().filter, []
+    monkeypatch.setattr(filter_.checker, "compare", lambda it: asked.extend(it) or [Comparison()])
+    judge(filter_, '{"text": "Yes.", "question": "Married?", "facts": ["I am single."]}')
+    assert asked == [("I am single.", Answer("Married?", "Yes."))]
 
 
 async def test_check_answers_every_line_in_its_place(commands):
