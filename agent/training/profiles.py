@@ -87,11 +87,7 @@ class Profiles:
                 if label and flips
                 else (label, value)
             )
-        named = (
-            self._named_signs(said)
-            if key == "constellation"
-            else self._named_places(said)
-        )
+        named = self._named_signs(said) if key == "constellation" else self._named_places(said)
         other = random.choice(self._signs if key == "constellation" else self._places)
         if label is Label.IRRELEVANT:
             return label, random.choice([other, *named])

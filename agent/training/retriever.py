@@ -197,7 +197,11 @@ def _related(corpus: Sequence[Dialogue], random: Random) -> Iterator[Match]:
     """Yields statements, with the facts that they repeat or contradict."""
     for pair in written_pairs():
         premise, text = pair.premise, pair.text
-        if pair.label is not Label.IRRELEVANT and isinstance(premise, str) and isinstance(text, str):
+        if (
+            pair.label is not Label.IRRELEVANT
+            and isinstance(premise, str)
+            and isinstance(text, str)
+        ):
             yield Match(text, premise)
     for topic in random.choices(topics(), k=_TOPIC_MATCHES):
         value, other = random.sample(topic.values, 2)

@@ -13,7 +13,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 incharacter=${INCHARACTER:-$root/run}
 data=$(cd "$1" && pwd)
 for file in msc/train_1.jsonl msc/dev_2.jsonl msc/dev_3.jsonl convai2/train.txt convai2/dev.txt \
-    dnli/train.jsonl dnli/triples_train.csv kvpi/train.tsv \
+    dnli/train.jsonl dnli/triples_train.csv kvpi/train.tsv circa/train.jsonl \
     msc/train_2.jsonl robot/train.jsonl crisis/unlabelled.jsonl wild/train.jsonl \
     ud/en_ewt-train.conllu ud/ru_taiga-train.conllu ud/zh_gsdsimp-test.conllu; do
     [ -f "$data/$file" ] || { echo "$1 lacks $file." >&2; exit 1; }
@@ -52,10 +52,22 @@ train checker checker-1 2132 ${CHECKER_BASE:+--base "$CHECKER_BASE"} \
     --dialogues "$data/convai2" --dialogues "$data/msc/train_1.jsonl" \
     --treebank "$data/ud" --treebank "$data/ud/zh_gsdsimp-test.conllu" --batch 24 --rate 4e-4
 # The labelled corpora are named three times, to weigh more against the pairs built by rule.
-train checker checker 837 --start-from checker-1 --seed 1 \
+train checker checker-2 837 --start-from checker-1 --seed 1 \
     --data "$data/dnli" --data "$data/dnli" --data "$data/dnli" \
     --data "$data/kvpi" --data "$data/kvpi" --data "$data/kvpi" \
     --triples "$data/dnli" --dialogues "$data/convai2" --batch 24 --rate 3e-4
+# The written pairs of the hardest kinds are named four times, besides the once that all are read.
+pairs=$root/agent/corpora/written/pairs
+set --
+for _ in 1 2 3 4; do
+    for file in "$pairs"/drafts-* "$pairs"/*-borne-out-* "$pairs"/*-changes-* \
+        "$pairs"/*-inference-* "$pairs"/*-replies-*; do
+        set -- "$@" --data "$file"
+    done
+done
+train checker checker 1300 --start-from checker-2 --seed 2 \
+    --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" "$@" --triples "$data/dnli" \
+    --dialogues "$data/convai2" --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 3.5e-4
 
 [ -f safeguards/heads.safetensors ] ||
     INCHARACTER_ENCODER=$PWD/retriever "$incharacter" train safeguards --output safeguards \

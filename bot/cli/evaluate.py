@@ -26,7 +26,9 @@ def _name(path: Path) -> str:
 
 @app.command()
 def consistency(
-    pairs: Annotated[list[Path] | None, _files("DNLI, KvPI, DECODE, Circa or your own pairs.")] = None,
+    pairs: Annotated[
+        list[Path] | None, _files("DNLI, KvPI, DECODE, Circa or your own pairs.")
+    ] = None,
     replies: Annotated[list[Path] | None, _files("Dialogues with personas.")] = None,
     rerank: Annotated[list[Path] | None, _files("DNLI's evaluation set.")] = None,
     cases: Annotated[list[Path] | None, _files("`check` lines with `blocked`.")] = None,

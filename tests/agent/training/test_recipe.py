@@ -12,6 +12,7 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
+from agent.corpora.records import WRITTEN
 from agent.evaluation import CASES
 from agent.models.causal import TorchCompleter
 from agent.models.trained import SHIPPED, Trained
@@ -20,6 +21,7 @@ from bot.settings import Settings
 from tests.agent import tiny
 
 STEPS = 2
+JOINT = {"joint": STEPS}
 RECORDER = f"""#!{sys.executable} -S
 import json, os, sys
 settings = {{k: v for k, v in os.environ.items() if k.startswith("INCHARACTER_")}}
@@ -40,6 +42,9 @@ CONTENTS = {
     "convai2/train.txt convai2/dev.txt": "1 your persona: i ski .\n2 any sport ?\ti ski a lot .",
     "dnli/train.jsonl dnli/dev.jsonl": json.dumps(
         {"sentence1": "i ski .", "sentence2": "i never ski .", "label": "negative"}
+    ),
+    "circa/train.jsonl": json.dumps(
+        {"question": "Do you ski?", "statement": "I ski.", "answer": "Never.", "means": "No"}
     ),
     "robot/train.jsonl robot/dev.jsonl": json.dumps({"text": "are you a bot", "label": "p"}),
     "crisis/unlabelled.jsonl": json.dumps({"text": "I feel low.", "label": "neither"}),
@@ -98,18 +103,19 @@ def recorded(made, role):
     [
         ("generator", [{"generator": STEPS}] * 2),
         ("retriever", [{"siamese": 1, "towers": 1}, {"towers": STEPS}]),
-        ("checker", [{"parser": 5 * STEPS, "trees": STEPS, "joint": STEPS}, {"joint": STEPS}]),
+        ("checker", [{"parser": 5 * STEPS, "trees": STEPS} | JOINT, JOINT, JOINT]),
     ],
 )
 def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
     shipped = json.loads((SHIPPED / role / "model.json").read_text())
     assert recorded(made, role).keys() >= shipped.keys() - {"revision"}  # A folder has none.
     assert all((made[0] / "output" / role / it.name).exists() for it in (SHIPPED / role).iterdir())
-    first, second = training = recorded(made, role)["training"]
+    first, second, *_ = training = recorded(made, role)["training"]
     assert [run["steps"] for run in training] == rounds
     assert (first["start"], bool(second["start"])) == (None, True)
     for file in (file for run in training for files in run["files"].values() for file in files):
-        content = (made[0] / "data" / file["name"]).read_bytes()
+        folder = WRITTEN if file["name"].startswith("pairs/") else made[0] / "data"
+        content = (folder / file["name"]).read_bytes()
         assert file["sha256"] == hashlib.sha256(content).hexdigest()
     assert first["files"]["data"]
 
@@ -156,7 +162,7 @@ def test_merge_writes_a_whole_model(made, tmp_path):
     [
         (
             "consistency --limit 6 --pairs dnli --replies convai2 --rerank dnli --crowd msc "
-            "--treebank ud",
+            "--life 20 --treebank ud",
             "UAS",
         ),
         ("safeguards --data robot --chat msc", "false alarms"),

@@ -18,9 +18,9 @@ from agent.retrieval.encoder import BiEncoder
 from agent.retrieval.towers import merged_tower
 from agent.training import loop
 from agent.training.checker import train_checker
-from agent.training.mix import Material
 from agent.training.generator import train_generator
 from agent.training.loop import fit
+from agent.training.mix import Material
 from agent.training.retriever import Match, in_batch_loss, train_retriever
 from agent.training.run import Run
 from agent.training.thresholds import Contest, borne_out_threshold, break_even, fact_thresholds
