@@ -16,7 +16,7 @@ from transformers import (
 )
 
 from agent.corpora.records import WRITTEN
-from agent.training import checker, generator, retriever, scenes
+from agent.training import generator, mix, retriever, scenes
 
 SIZE = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
 
@@ -58,13 +58,13 @@ def bases(tmp_path_factory):
 def _a_sample_of_the_written_text():
     monkeypatch = pytest.MonkeyPatch()
     some = scenes.written_dialogues()[::40]
-    for module in (checker, generator, retriever):
+    for module in (mix, generator, retriever):
         monkeypatch.setattr(module, "written_dialogues", lambda language=None: some)
     monkeypatch.setattr(generator, "_TOPIC_SCENES", 200)
     monkeypatch.setattr(generator, "_TOPIC_CLAIMS", 100)
     monkeypatch.setattr(retriever, "_TOPIC_MATCHES", 200)
-    monkeypatch.setattr(checker, "_TOPIC_PAIRS", 200)
-    monkeypatch.setattr(checker, "_UNRELATED_PAIRS", 100)
+    for count in ("_TOPIC_PAIRS", "_TOPIC_ANSWERS", "_UNRELATED_PAIRS", "_SOURCE_PAIRS"):
+        monkeypatch.setattr(mix, count, 100)
     yield
     monkeypatch.undo()
 
