@@ -65,7 +65,7 @@ for _ in 1 2 3 4; do
         set -- "$@" --data "$file"
     done
 done
-train checker checker 1300 --start-from checker-2 --seed 2 \
+train checker checker 1204 --start-from checker-2 --seed 2 \
     --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" "$@" --triples "$data/dnli" \
     --dialogues "$data/convai2" --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 3.5e-4
 
