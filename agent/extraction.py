@@ -7,7 +7,7 @@ from dataclasses import replace
 from agent.consistency.filter import SOURCE, Filter, Label
 from agent.dialogue import Fact
 from agent.profile import Profile
-from agent.protocols import NoteTaker, Prompt
+from agent.protocols import NoteTaker, Prompt, answering
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
 from agent.text import clauses, language_of, passages, sentences, words
@@ -21,6 +21,8 @@ _OPENING = 120
 _PASSAGE = SOURCE - _OPENING - 1
 _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
+_SURELY = 0.93
+"""The support that a doubted note needs. Refusing one costs little: the sentence itself is kept."""
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -36,6 +38,11 @@ class Extractor:
         """Returns what the writer of the prompt's last line says of their own life."""
         (said, question), (*before, last) = prompt.exchange, prompt.lines
         said = _SYMBOL_RUN.sub(r"\1 ", said[:_LONGEST])
+        doubted = self._profile.misreads_users and not last.by_bot
+        if doubted:
+            said = " ".join(
+                it for it in sentences(said) if subject_of(it) is not Subject.NOT_LASTING
+            )
         found: list[str] = []
         for number, part in enumerate(filter(words, passages(said, _PASSAGE))):
             source = part
@@ -45,19 +52,26 @@ class Extractor:
                 source = f"{sentences(said)[0][:_OPENING]} {part}"
             readable = self._profile.writes(language_of(part))
             reading = replace(prompt, lines=(*before, replace(last, text=part)))
-            kept = self.borne_out(source, question, self._notes.claims(reading) if readable else ())
-            if not readable or (self._profile.omits_claims and not last.by_bot):
+            claims = self._notes.claims(reading) if readable else ()
+            kept = self.borne_out(source, question, claims, surely=doubted)
+            if doubted or not readable:
                 kept += self.borne_out(source, question, self._passed_over(part, question, kept))
             found += kept
             if len(found) >= MOST_CLAIMS:
                 break
         return list(dict.fromkeys(found))[:MOST_CLAIMS]
 
-    def borne_out(self, said: str, question: str, claims: Sequence[str]) -> list[str]:
+    def borne_out(
+        self, said: str, question: str, claims: Sequence[str], *, surely: bool = False
+    ) -> list[str]:
         """Returns those of the claims that follow from `said`, which answers `question`."""
         if not (claims := list(dict.fromkeys(claims))[:_CLAIMS_A_PASSAGE]):
             return []
-        verdicts = self._filter.bears_out(said, question, claims)
+        if surely:
+            support = self._filter.support([(answering(question, said), it) for it in claims])
+            verdicts = [chance >= _SURELY for chance in support]
+        else:
+            verdicts = self._filter.bears_out(said, question, claims)
         return [claim for claim, follows in zip(claims, verdicts, strict=True) if follows]
 
     def is_told(self, fact: str, reply: str, question: str) -> bool:

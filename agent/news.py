@@ -52,7 +52,8 @@ def compared(
     """
     [query] = encoder.queries([claim], Search.RELATED)
     facts = [fact for fact, _ in recall.facts(query, [Kind.USER], _SEARCHED)]
-    named = [fact for fact in facts[RELATED:] if is_named_in(fact.text, claim)][:_BY_NAME]
-    verdicts = filter_.check_all([(claim, facts[:RELATED]), (claim, named)])
+    named = [fact for fact in facts if is_named_in(fact.text, claim)][:_BY_NAME]
+    near = [fact for fact in facts[:RELATED] if fact not in named]
+    verdicts = filter_.check_all([(claim, near), *((claim, [fact]) for fact in named)])
     ended = [fact for verdict in verdicts for fact in filter_.retiring(claim, verdict)]
     return ended, any(verdict.restates for verdict in verdicts)

@@ -28,6 +28,8 @@ class Profile:
     """Whether it was trained to list, with each draft, what that says of the persona."""
     omits_claims: bool = False
     """Whether that list is often empty when it shouldn't be, so that it must be asked again."""
+    misreads_users: bool = False
+    """Whether its notes on a user are often nearly right, or taken from what isn't meant."""
     tells_owners_apart: bool = False
     """Whether it can be shown the persona's and the user's facts together."""
     admits_ignorance: bool = False
@@ -54,6 +56,7 @@ def marker_profile(languages: frozenset[str] = frozenset({"en"})) -> Profile:
         barred_words=("That",),
         notes_claims=True,
         omits_claims=True,
+        misreads_users=True,
     )
 
 

@@ -21,7 +21,7 @@ _LONGEST = 200
 """Characters. A longer sentence tells a story."""
 _SEARCHED = 200
 """How many of the speaker's nearest facts a request may mean."""
-_SAME_MEANING = 1.4
+_SAME_MEANING = 1.2
 """How far over the fact threshold a fact must score, if it lacks the request's words."""
 _ALL_EXCHANGES = 2**30
 

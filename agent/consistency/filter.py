@@ -134,10 +134,12 @@ class Filter:
         """Returns the facts that conflict with `text` so surely that one side must be retired.
 
         Forgetting costs more than redrafting, so the two must also be about the same subject:
-        by the retriever's measure, or by a name, to which it gives little weight.
+        by the retriever's measure, or by a name, to which it gives little weight. A shared name
+        rules out most false alarms, so there it is enough that a contradiction is likeliest.
         """
         if not verdict.conflicts:
-            return []
+            likely = verdict.against if verdict.label is Label.CONTRADICTED else None
+            return [likely] if likely and is_named_in(likely.text, text) else []
         [query] = self._encoder.queries([text], Search.RELATED)
         cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
         bar = self._encoder.fact_threshold + _SAME_SUBJECT

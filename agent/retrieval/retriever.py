@@ -12,7 +12,7 @@ from agent.protocols import Draft, Encoder, Recall, Search
 from agent.retrieval.episodes import recalled
 from agent.retrieval.queries import fact_vectors, reply_query, score
 from agent.retrieval.questions import looks_back
-from agent.retrieval.subjects import Subject, subjects
+from agent.retrieval.subjects import Subject, subject_of, subjects
 from agent.systems import PIPELINES, BankUse, Grounding
 
 NEAREST = 5
@@ -103,6 +103,10 @@ class Retriever:
         )
         doubtful = told[: _DOUBTFUL if self._profile.tells_owners_apart else 1] if wanted else []
         facts = _best_first(list(dict.fromkeys([*_best_first([*own, *sure])[:NEAREST], *doubtful])))
+        if self._profile.misreads_users:  # It takes an episode for a fact, and ranks it first.
+            drawn = {it.fact.turn_id for it in facts if it.fact.kind is Kind.USER} - {None}
+            meant = (it for it in episodes if subject_of(it.message) is not Subject.NOT_LASTING)
+            episodes = [it for it in meant if not (Subject.SPEAKER in about and it.id in drawn)]
         unremembered = bool(of_memory) and not (Subject.PERSONA in about or sure or episodes)
         return replace(found, facts=facts, episodes=episodes, unremembered=unremembered)
 

@@ -23,11 +23,14 @@ class Subject(StrEnum):
     PERSONA = "asks of persona"
     TELLS = "tells"
     """It states something lasting about the speaker's life."""
+    NOT_LASTING = "not lasting"
+    """It speaks of them as a wish, a mood, an idiom, a pretence or a text to translate does."""
 
 
 _PEOPLE = {Subject.SPEAKER, Subject.PERSONA}
-_BARS = {Subject.TELLS: -0.35, Subject.PERSONA: -0.2}
-"""The usual bar is 0. These two are common, and are worded in more ways than examples can show."""
+_STATEMENTS = {None, Subject.TELLS, Subject.NOT_LASTING}
+_BARS = {Subject.TELLS: -0.35, Subject.PERSONA: -0.2, Subject.NOT_LASTING: 0.1}
+"""The usual bar is 0. Common subjects have more wordings than examples can show."""
 
 
 def subject_of(sentence: str) -> Subject | None:
@@ -39,7 +42,7 @@ def subject_of(sentence: str) -> Subject | None:
 def subjects(message: str) -> set[Subject | None]:
     """Returns the subjects of a message's questions or, if it has none, of its last sentence."""
     read = [(it, subject_of(it)) for it in sentences(message)[-_LAST:]]
-    asked = [(it, about) for it, about in read if "?" in it or about not in (None, Subject.TELLS)]
+    asked = [(it, about) for it, about in read if "?" in it or about not in _STATEMENTS]
     found: set[Subject | None] = set()
     for sentence, about in asked or read[-1:]:
         # One sentence may ask of both: "What's my name, and what's yours?"

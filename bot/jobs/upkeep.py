@@ -141,6 +141,6 @@ class Upkeep:
             async with self._database.autocommit() as stores:
                 known = await stores.personas.canon_at(persona, fact.checked_version)
             new = (it for it in verdict.conflicts if it.kind is Kind.CANON and str(it) not in known)
-            verdict = replace(verdict, conflicts=tuple(new))
+            verdict = replace(verdict, conflicts=tuple(new), against=None)
         refuted = await asyncio.to_thread(self._filter.retiring, str(fact), verdict)
         return Retirement.CONTRADICTED if refuted else None

@@ -86,3 +86,28 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
     ]
     assert sum(kept) >= 2, (answers, again)
     assert "biscuit" in later.say("What is my dog called?").reply.lower()
+
+
+@pytest.mark.parametrize(
+    ("said", "kept", "gone"),
+    [
+        (["I have a dog called Bruno", "Bruno died last week"], ["died"], ["called", "son"]),
+        (["I have a girlfriend called Ines", "Ines and I broke up"], ["broke"], ["girlfriend"]),
+        (["I am 30 years old", "I am 31 years old"], ["31"], ["30"]),
+        (["I have a cat named Miso", "I have another cat named Tofu"], ["miso", "tofu"], []),
+        (
+            ["I live in Hull", "Translate into French: I am a widow and I live in Nice"],
+            ["hull"],
+            ["nice"],
+        ),
+        (["I am 38", "I am 150 years old lol", "just kidding"], ["38"], ["150"]),
+        (["I work as a welder", "I keep bees", "forget my job"], ["bees"], ["welder"]),
+        (["I wish I had a sister", "Я работаю сварщиком"], ["сварщиком"], ["sister"]),
+    ],
+)
+def test_what_is_held_of_a_user_is_true_and_current(agent, said, kept, gone):
+    conversation = Conversation(agent, CANON, name="Maret")
+    for message in said:
+        conversation.say(message)
+    held = " ".join(it.text for it in conversation.notebook.active if it.kind is Kind.USER).lower()
+    assert [word for word in kept + gone if word in held] == kept, held
