@@ -23,6 +23,10 @@ _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
 _SURELY = 0.93
 """The support that a doubted note needs. Refusing one costs little: the sentence itself is kept."""
+_AND = re.compile(
+    r"(?:^| )(?:and|but|so|и|а|но) (?=(?:i|im|my|we|я|у меня|мо[йя])\b)", re.IGNORECASE
+)
+"""Where a sentence goes on to another statement about its writer."""
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -81,19 +85,26 @@ class Extractor:
         return self._filter.check(reply, [Fact(fact)], question).label is Label.ENTAILED
 
     def _passed_over(self, said: str, question: str, kept: Sequence[str]) -> list[str]:
-        """Returns the sentences that tell of their writer, and that no kept claim came of.
+        """Returns the sentences, or parts, that tell of their writer and that gave no kept claim.
 
         Where a note-taker fails, the speaker's own words are the truest note that can be made.
         """
-        parts = sentences(said)
-        if kept and len(parts) == 1:
-            return []
-        if language_of(said) in LANGUAGES:
-            telling = [it for it in map(_stated, parts) if subject_of(it) is Subject.TELLS]
-        else:
-            telling = self._filter.disclosures(said)
-        short = [it for it in telling if len(it) <= _LONGEST_FACT][:_CLAIMS_A_PASSAGE]
-        return [it for it in short if not self.borne_out(it, question, kept)]
+        if language_of(said) not in LANGUAGES:
+            return [it for it in self._filter.disclosures(said) if len(it) <= _LONGEST_FACT]
+        found: list[str] = []
+        for sentence in map(_stated, sentences(said)):
+            parts = [it.strip(",;—–- ") for each in clauses(sentence) for it in _AND.split(each)]
+            telling = [it for it in parts if subject_of(it) is Subject.TELLS]
+            if not (telling or subject_of(sentence) is Subject.TELLS):
+                continue
+            if len(sentence) <= _LONGEST_FACT and not self.borne_out(sentence, question, kept):
+                found.append(sentence)
+            elif len(parts) > 1:
+                short = (it for it in telling if len(it) <= _LONGEST_FACT)
+                found += [it for it in short if not self.borne_out(it, question, kept)]
+            if len(found) >= _CLAIMS_A_PASSAGE:
+                break
+        return found
 
 
 def _stated(sentence: str) -> str:

@@ -29,7 +29,7 @@ class Subject(StrEnum):
 
 _PEOPLE = {Subject.SPEAKER, Subject.PERSONA}
 _STATEMENTS = {None, Subject.TELLS, Subject.NOT_LASTING}
-_BARS = {Subject.TELLS: -0.35, Subject.PERSONA: -0.2, Subject.NOT_LASTING: 0.1}
+_BARS = {Subject.TELLS: -0.4, Subject.PERSONA: -0.2, Subject.NOT_LASTING: 0.1}
 """The usual bar is 0. Common subjects have more wordings than examples can show."""
 
 

@@ -5,7 +5,7 @@ from agent.news import compared
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT
 from agent.protocols import Comparison, Draft
-from bot.bench.scripted import ScriptedGenerator, scripted_agent
+from bot.bench.scripted import LastWordChecker, ScriptedGenerator, scripted_agent
 from tests.agent.test_agent import held, talk
 
 
@@ -63,3 +63,17 @@ def test_news_of_someone_ends_the_fact_that_names_them_among_many_nearer_ones(mo
     )
     notebook = Notebook(agent.encoder, [dog, *nearer])
     assert compared("Bruno died.", notebook, agent.filter, agent.encoder) == ([dog], False)
+
+
+def test_the_part_of_a_sentence_that_a_small_generator_passes_over_is_kept(monkeypatch):
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["I live in Perth"])
+    conversation, _ = talk("Oh?")
+    monkeypatch.setattr(
+        LastWordChecker,
+        "compare",
+        lambda _, pairs: [
+            Comparison(restated=float(str(text) in str(said))) for said, text in pairs
+        ],
+    )
+    conversation.say("I live in Perth and I have two sons")
+    assert held(conversation, Kind.USER) == ["I live in Perth", "I have two sons"]
