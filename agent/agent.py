@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from agent import drafts
 from agent.consistency.filter import Filter
+from agent.consistency.second_opinion import FOR_A_TURN
 from agent.dialogue import Fact, NewFact, Outcome, Route, Turn
 from agent.drafts import DraftChecker
 from agent.extraction import Extractor
 from agent.listening import Listener
 from agent.news import News
-from agent.protocols import Checker, Encoder, Generator, Prompt, Recall
+from agent.protocols import Checker, Encoder, Generator, Judge, Prompt, Recall
 from agent.replies import Reviewer, Writer, prompt_for
 from agent.retrieval.retriever import Retrieved, Retriever
 from agent.sharing import turn_in_progress
@@ -30,7 +31,8 @@ class Agent:
         self.generator = generator
         self.profile = generator.profile
         self.encoder = encoder
-        self.filter = Filter(checker, encoder)
+        yes_odds = generator.yes_odds if isinstance(generator, Judge) else None
+        self.filter = Filter(checker, encoder, yes_odds)
         self.retriever = Retriever(encoder, self.profile)
         self.extractor = Extractor(generator, self.profile, self.filter)
         self._listener = Listener(self.extractor, encoder, self.filter)
@@ -116,7 +118,8 @@ class Agent:
 
     def _reviewer(self, turn: Turn, recall: Recall) -> Reviewer:
         name, question = turn.character.name, turn.message
-        checker = DraftChecker(self.filter, recall, name, question, enabled=self._filtered)
+        filter_ = self.filter.consulting(FOR_A_TURN)
+        checker = DraftChecker(filter_, recall, name, question, enabled=self._filtered)
         return Reviewer(checker, self.extractor, self.filter, self.profile, turn)
 
     def _embedded(self, news: Sequence[News]) -> list[NewFact]:

@@ -6,7 +6,7 @@ imported where it is used.
 
 import sys
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
@@ -32,7 +32,7 @@ from agent.generation.tuned.sequence import is_tuned
 from agent.models.base import Base
 from agent.models.downloads import explained, with_base
 from agent.models.trained import SETTINGS, SHIPPED, Trained, device
-from agent.protocols import Checker, Encoder, Generator, ModelError
+from agent.protocols import Checker, Encoder, Generator, Judge, ModelError
 from agent.retrieval.encoder import BiEncoder
 from agent.sizes import Size
 
@@ -66,7 +66,18 @@ def load_agent(sources: Sources) -> Agent:
 
 
 def load_filter(sources: Sources) -> Filter:
-    return Filter(load_checker(sources), load_encoder(sources))
+    """If the bot would use the large generator, it is loaded for the first second opinion."""
+
+    @cache
+    def judge() -> Generator | None:
+        shipped = not (sources.generator or sources.generator_url)
+        return load_generator(sources) if shipped and shipped_size(sources) is Size.LARGE else None
+
+    def yes_odds(instruction: str, case: str) -> float | None:
+        generator = judge()
+        return generator.yes_odds(instruction, case) if isinstance(generator, Judge) else None
+
+    return Filter(load_checker(sources), load_encoder(sources), yes_odds)
 
 
 @explained("the generator")

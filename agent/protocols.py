@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from agent.character import Character
 from agent.dialogue import Episode, Fact, Kind, Line, Mode, Passage, Turn, Vector
@@ -223,3 +223,10 @@ class Generator(NoteTaker, Protocol):
     profile: Profile
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]: ...
+
+
+@runtime_checkable
+class Judge(Protocol):
+    """A generator that can also give the filter a second opinion."""
+
+    def yes_odds(self, instruction: str, case: str) -> float: ...

@@ -9,6 +9,7 @@ import torch
 from tokenizers import Encoding
 
 from agent.consistency.parser import Parser
+from agent.consistency.questions import ending
 from agent.consistency.tree_lstm import Head
 from agent.consistency.trees import Tree, WordVectors, profile_tree
 from agent.models.batches import by_length, mask, padded, tokens_a_batch
@@ -18,8 +19,6 @@ from agent.protocols import Answer, Comparison, Premise, Said, words_of
 PAIR_TYPES = 8
 """A longer profile uses the types over again."""
 MAX_TOKENS = 256
-QUESTION = 160
-"""Characters of a question that are read."""
 
 Read = Callable[[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
 """Token ids, their mask, segments and pair types to sentence vectors, on any engine."""
@@ -71,17 +70,11 @@ def _spans(side: Premise) -> list[_Span]:
     if isinstance(side, str):
         return [(side, 0)]
     if isinstance(side, Answer):
-        return [(f"Q: {_ending(side.question)}", PAIR_TYPES), (f" A: {side.words}", 0)]
+        return [(f"Q: {ending(side.question)}", PAIR_TYPES), (f" A: {side.words}", 0)]
     return [
         (f"{' ' if i else ''}{key}: {value};", 1 + i % PAIR_TYPES)
         for i, (key, value) in enumerate(side.items())
     ]
-
-
-def _ending(question: str) -> str:
-    """Returns the end of a long message, which is what a reply most often answers."""
-    line = " ".join(question.split())
-    return line if len(line) <= QUESTION else line[-QUESTION:].split(" ", 1)[-1]
 
 
 def _types(encoding: Encoding, sides: Sequence[Sequence[_Span]]) -> list[int]:

@@ -1,13 +1,17 @@
 """Verdicts on a text against any number of facts."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache, partial
+from itertools import groupby
+from math import inf
 
 import numpy as np
 
 from agent.consistency.related import RELATED, SEARCHED, most_related
+from agent.consistency.second_opinion import SecondOpinion, YesOdds
 from agent.consistency.speaker import readings
 from agent.dialogue import OWN, Fact, Kind
 from agent.notebook import Notebook
@@ -68,11 +72,19 @@ class Verdict:
 class Filter:
     """Finds the facts that a text touches, and has the checker compare it with those alone."""
 
-    def __init__(self, checker: Checker, encoder: Encoder) -> None:
+    def __init__(self, checker: Checker, encoder: Encoder, yes_odds: YesOdds | None = None) -> None:
         self.checker = checker
-        self._encoder = encoder
+        self._yes_odds = yes_odds
+        self._opinion: SecondOpinion | None = None
+        self.encoder = encoder
         # Callers check text after text against one long list of facts.
         self._notebook = lru_cache(maxsize=2)(partial(Notebook, encoder))
+
+    def consulting(self, most: float = inf) -> "Filter":
+        """Returns a filter that asks the large generator, if any, about `most` doubtful pairs."""
+        other = copy(self)
+        other._opinion = SecondOpinion(self._yes_odds, most) if self._yes_odds else None
+        return other
 
     def check(self, text: str, facts: Sequence[Fact], question: str = "") -> Verdict:
         """The verdict on `text` against facts in hand. A `name` among them is the speaker's."""
@@ -126,7 +138,7 @@ class Filter:
         asked = sentences(words_of(text))
         if question := sentences(question_of(text)):
             asked += [f"{question[-1][-PASSAGE:]} {first}" for first in asked[:1]]
-        queries = self._encoder.queries(asked, Search.RELATED)
+        queries = self.encoder.queries(asked, Search.RELATED)
         found = (recall.facts(query, kinds, SEARCHED) for query in queries)
         return most_related(dict(zip(asked, found, strict=True)))
 
@@ -140,9 +152,9 @@ class Filter:
         if not verdict.conflicts:
             likely = verdict.against if verdict.label is Label.CONTRADICTED else None
             return [likely] if likely and is_named_in(likely.text, text) else []
-        [query] = self._encoder.queries([text], Search.RELATED)
-        cosines = self._encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
-        bar = self._encoder.fact_threshold + _SAME_SUBJECT
+        [query] = self.encoder.queries([text], Search.RELATED)
+        cosines = self.encoder.candidates([str(fact) for fact in verdict.conflicts]) @ query
+        bar = self.encoder.fact_threshold + _SAME_SUBJECT
         scored = zip(verdict.conflicts, cosines.tolist(), strict=True)
         return [it for it, cosine in scored if score(cosine) >= bar or is_named_in(it.text, text)]
 
@@ -155,14 +167,14 @@ class Filter:
         are blocked by chance, so the two must be about the same subject, as in `retiring`, or
         each must contradict the other.
         """
-        vectors = np.empty((len(facts), self._encoder.dimensions), np.float32)
+        vectors = np.empty((len(facts), self.encoder.dimensions), np.float32)
         for start in range(0, len(facts), _EMBEDDED_AT_ONCE):
             batch = slice(start, start + _EMBEDDED_AT_ONCE)
-            vectors[batch] = self._encoder.candidates([str(fact) for fact in facts[batch]])
+            vectors[batch] = self.encoder.candidates([str(fact) for fact in facts[batch]])
             yield []
         reported: set[tuple[Fact, Fact]] = set()
         for fact in (fact for fact in facts if str(fact) in new):
-            cosines = vectors @ self._encoder.queries([str(fact)], Search.RELATED)[0]
+            cosines = vectors @ self.encoder.queries([str(fact)], Search.RELATED)[0]
             nearest = np.argsort(-cosines)[: RELATED + 1]
             others = [facts[i] for i in nearest if facts[i] != fact]
             verdict = self._against(fact, others, speaker)
@@ -199,7 +211,13 @@ class Filter:
             for group in _groups(facts)
             for premise, reading in readings(_premise(group), words_of(part), speakers[index])
         ]
-        comparisons = self.checker.compare([pair for *_, pair in asked])
+        pairs = [pair for *_, pair in asked]
+        comparisons = self.checker.compare(pairs)
+        if self._opinion:
+            for _, rows in groupby(range(len(asked)), lambda row: asked[row][0]):
+                first, *rest = rows
+                own = slice(first, first + len(rest) + 1)
+                comparisons[own] = self._opinion.review(pairs[own], comparisons[own])
         found: list[list[tuple[Fact, Comparison]]] = [[] for _ in texts]
         for (index, part, group, _), comparison in zip(asked, comparisons, strict=True):
             found[index].append(self._name(group, part, comparison))

@@ -63,12 +63,13 @@ def check(
     from agent.loading import load_filter
 
     with redirect_stdout(sys.stderr):
-        filter_ = load_filter(sources)
+        filter_ = load_filter(sources).consulting()
     failed = False
     for number, line in enumerate(file or sys.stdin, 1):
         if not line.strip():
             continue
-        result = judge(filter_, line)
+        with redirect_stdout(sys.stderr):  # The large generator may be loaded now.
+            result = judge(filter_, line)
         if "error" in result:
             failed, result["line"] = True, number
             print(f"incharacter: line {number}: {result['error']}", file=sys.stderr)

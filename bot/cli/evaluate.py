@@ -41,27 +41,30 @@ def consistency(
     ] = None,
     treebank: Annotated[list[Path] | None, _files("CoNLL-U to score the parser on.")] = None,
     tree: Annotated[bool, typer.Option(help="Use the checker's tree-LSTM.")] = True,
+    second_opinion: Annotated[
+        bool, typer.Option(help="Ask the large generator about doubtful pairs, as a turn does.")
+    ] = False,
     limit: Limit = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Measure the contradiction filter: on the project's own cases, and on the files given."""
     from agent.consistency.checker import KvChecker
-    from agent.consistency.filter import Filter
     from agent.corpora import read_dialogues, read_pairs
     from agent.corpora.treebanks import read_treebank
     from agent.dialogue import Fact
     from agent.evaluation import CASES, sample
     from agent.evaluation import consistency as measure
     from agent.evaluation.life import build_life
-    from agent.loading import load_checker, load_encoder
+    from agent.loading import load_filter
     from agent.notebook import Notebook
 
     sources, report = read_settings().sources, partial(show, as_json=as_json)
-    checker, encoder = load_checker(sources), load_encoder(sources)
+    filter_ = load_filter(sources)
+    checker, encoder = filter_.checker, filter_.encoder
     if not tree and isinstance(checker, KvChecker):
         checker.drop_trees()
-    filter_ = Filter(checker, encoder)
+    filter_ = filter_.consulting() if second_opinion else filter_
     known = rows(measure.read_cases, cases or [CASES / "consistency.jsonl"], "*.jsonl")
     known = sample(known, limit, seed)
     report("cases", measure.case_accuracy(filter_, known) | {"threshold": checker.threshold})
