@@ -114,5 +114,5 @@ def from_scenes(turns: Sequence[SceneTurn], random: Random) -> Iterator[Pair]:
         nearest = max(facts, key=lambda fact: len(stems(fact) & about) + random.random())
         premises: list[Premise] = [as_premise(nearest), as_premise(random.choice(facts))]
         if name := prompt.character.name:
-            premises.append(random.choice([f"My name is {name}.", {"name": name}]))
+            premises.append(as_premise(random.choice([f"My name is {name}.", f"name: {name}"])))
         yield from (Pair(it, answering(question, reply), None) for it in premises)

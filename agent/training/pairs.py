@@ -12,7 +12,7 @@ from agent.corpora import Dialogue, Pair, read_pairs
 from agent.corpora.pairs import Triple
 from agent.corpora.records import WRITTEN
 from agent.corpora.topics import Topic, fill, neighbours, topics
-from agent.protocols import Answer, Premise, Said, answering, words_of
+from agent.protocols import Answer, Said, answering, words_of
 from agent.text import HAN, sentences, stems
 from agent.training.spelling import casual, respelled, tidy
 
@@ -193,6 +193,6 @@ def _script(text: str) -> str:
     return "Cyrl" if re.search("[а-я]", text) else "Latn"
 
 
-def as_premise(fact: str) -> Premise:
+def as_premise(fact: str) -> str | dict[str, str]:
     key, colon, value = fact.partition(": ")
     return {key: value} if colon and len(key.split()) < 4 else fact
