@@ -19,6 +19,8 @@ from agent.training.tuned import weighted_notes
 
 _PLANNING = {Plan.ANSWER: 1.0, Plan.INVENT: 2.0, Plan.DENY: 2.0}
 """The weights of the plans. Most messages only need an answer."""
+_DENY_THRESHOLD = 3.0
+"""The lead, in logits, that a denial needs. Contradicting a sound message is the worse mistake."""
 
 
 def train_notes(run: Run, scenes: Sequence[Scene], layers: int, start: Trained) -> Trained:
@@ -27,6 +29,7 @@ def train_notes(run: Run, scenes: Sequence[Scene], layers: int, start: Trained) 
         raise ModelError(f"{start.folder} wasn't made by `train large`")
     trained = run.begin(start, lambda _: {})
     trained.update(notes=start.settings.get(NOTES, {"rank": run.rank, "layers": layers}))
+    trained.update(deny_threshold=start.settings.get("deny_threshold", _DENY_THRESHOLD))
     start.copy(PART, trained)
     sequences, random = ChatSequences.of(trained), Random(run.seed)
     lessons = [NoteLesson(scene, sequences) for scene in scenes]

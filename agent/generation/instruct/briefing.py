@@ -21,7 +21,14 @@ from agent.protocols import Prompt
 _LENGTHS = {Length.SHORT: "Keep your messages very short.", Length.LONG: "Write long messages."}
 _PAUSE = timedelta(hours=6)
 """A longer silence is mentioned."""
-_UNREMEMBERED = "If the answer is not above, they never told you. Don't guess."
+_THEIRS = 'They said this of their own life: "{}" It is about them, so say "you" and "your".'
+_OURS = 'True of you: "{}"'
+_TEMPLATE = 'Say this in your own words, changed to fit you: "{}"'
+_EARLIER = "That is over, so don't say it again. Use it to answer their last message."
+_UNREMEMBERED = (
+    "They ask about themselves or your past talks. If they haven't told you the answer, say that "
+    "you don't know or remember."
+)
 _CUES = {
     Reason.REMINDER: (
         "(Your friend wrote this reminder for themselves, and asked you to send it now: "
@@ -78,16 +85,15 @@ class Briefing:
         fresh = [fact for fact in prompt.facts if self._fact(fact) not in opening]
         shown = fresh[: len(self._fitting(map(self._fact, fresh), _RETRIEVED))]
         quoted = {
-            "They told you": " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
-            "True of you": " ".join(self._fact(it) for it in shown if it.kind in OWN),
-            "Say this in your own words, changed to fit you": self._clip(
-                prompt.template or "", self._profile.fact_tokens
-            ),
+            _OURS: " ".join(self._fact(it) for it in shown if it.kind in OWN),
+            _THEIRS: " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
+            _TEMPLATE: self._clip(prompt.template or "", self._profile.fact_tokens),
         }
-        episodes = (self._episode(episode, prompt.now) for episode in prompt.episodes)
+        worded = (self._episode(episode, prompt.now) for episode in prompt.episodes)
+        episodes = self._fitting(worded, _EPISODES)
         return [
-            *self._fitting(episodes, _EPISODES),
-            *(f'{title}: "{text}"' for title, text in quoted.items() if text),
+            *(episodes and [*episodes, _EARLIER]),
+            *(frame.format(text) for frame, text in quoted.items() if text),
             *([_UNREMEMBERED] if prompt.unremembered else []),
         ]
 

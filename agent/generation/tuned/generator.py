@@ -24,6 +24,7 @@ class TunedGenerator:
         self.sequences = ChatSequences.of(trained)
         self.completer = completer
         self._plans = NOTES in trained.settings
+        self._deny_threshold: float = trained.settings.get("deny_threshold", 0.0)
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
         plan = Plan.INVENT if prompt.mode is Mode.GMK else self._plan(prompt)
@@ -45,7 +46,9 @@ class TunedGenerator:
             return Plan.ANSWER
         plans = self.sequences.plans
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
-        return [*plans][logits.index(max(logits))]
+        scores = dict(zip(plans, logits, strict=True))
+        scores[Plan.DENY] -= self._deny_threshold
+        return max(scores, key=scores.__getitem__)
 
     def _draft(self, prompt: Prompt, invents: bool, draw: Sampling) -> Draft:
         sequences = self.sequences

@@ -134,10 +134,12 @@ class ChatSequences:
 
     def _briefed(self, prompt: Prompt, *hints: str) -> list[int]:
         """Returns the talk, and after it all that holds for this turn alone."""
-        notes, character = self.briefing.recalled(prompt), prompt.character
-        if character.fixed_language or prompt.language != character.language:
+        notes, character = [*self.briefing.recalled(prompt), *hints], prompt.character
+        # These notes are in English, which would draw the reply into it.
+        misleads = notes and prompt.language != "en"
+        if misleads or character.fixed_language or prompt.language != character.language:
             notes.append(f"Reply in {language_name(prompt)}.")
-        if not (told := "\n".join([*notes, *hints])):
+        if not (told := "\n".join(notes)):
             return self._talk(prompt)
         return [*self._talk(prompt), *self._newline, *self._message(self._system, told)]
 

@@ -122,7 +122,7 @@ def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
 
 def test_the_shipped_large_generator_had_the_recipe_s_data_and_options(made):
     shipped, again = Trained(SHIPPED / "large").settings, recorded(made, "large")
-    for setting in ("rank", "layers", "strength", "notes"):
+    for setting in ("rank", "layers", "strength", "notes", "deny_threshold"):
         assert shipped[setting] == again[setting]
     recipe = (SHIPPED / "recipe.sh").read_text()
     stages = ("large large-1", "large large-2", "notes large")

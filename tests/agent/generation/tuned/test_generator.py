@@ -76,6 +76,20 @@ def test_the_reply_is_told_of_a_false_premise_only_if_the_plan_found_one(trained
     assert ("What they assume is false" in told) == (plan is Plan.DENY)
 
 
+def test_a_denial_needs_the_lead_that_is_saved_with_the_model(tmp_path):
+    wary = tiny.tuned(tmp_path)
+    wary.update(notes={"rank": 1, "layers": 1}, deny_threshold=1.5)
+    writer = Writer(wary, "At a zoo.", plan=Plan.DENY)
+    writer.draft(Prompt([Line("where do i work")]))
+    assert "is false" not in writer.generator.sequences.read(writer.requests[0].ids)
+
+
+def test_notes_in_english_end_by_naming_the_language_of_a_russian_reply(trained):
+    sequences, vera = Writer(trained).generator.sequences, Character("Вера", "ru")
+    prompt = Prompt([Line("кто я")], [Fact("Я врач.", Kind.USER)], language="ru", character=vera)
+    assert sequences.read(sequences.reply(prompt).context).endswith("Reply in Russian.")
+
+
 def test_the_reply_is_shown_the_fact_that_was_made_up_for_it(trained):
     writer = Writer(trained, "I have a newt.", "A newt.")
     writer.draft(Prompt([Line("any pets")], mode=Mode.GMK))
@@ -141,9 +155,9 @@ def test_the_prompt_tells_the_date_a_long_pause_and_what_was_recalled(trained):
         "Today is Thursday 14 May 2026.",
         "(You last talked 3 days ago.) привет",
         'Yesterday they said "my boiler broke"',
-        'They told you: "I keep bees."',
+        'their own life: "I keep bees."',
         'True of you: "I ski."',
-        "they never told you",
+        "haven't told you",
         "Reply in Russian.",
     ):
         assert part in text
