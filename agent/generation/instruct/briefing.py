@@ -24,10 +24,9 @@ _PAUSE = timedelta(hours=6)
 _THEIRS = 'They said this of their own life: "{}" It is about them, so say "you" and "your".'
 _OURS = 'True of you: "{}"'
 _TEMPLATE = 'Say this in your own words, changed to fit you: "{}"'
-_EARLIER = "That is over, so don't say it again. Use it to answer their last message."
 _UNREMEMBERED = (
-    "They ask about themselves or your past talks. If they haven't told you the answer, say that "
-    "you don't know or remember."
+    "They ask about themselves, not about you. If they haven't told you the answer, say that you "
+    "don't know."
 )
 _CUES = {
     Reason.REMINDER: (
@@ -89,10 +88,9 @@ class Briefing:
             _THEIRS: " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
             _TEMPLATE: self._clip(prompt.template or "", self._profile.fact_tokens),
         }
-        worded = (self._episode(episode, prompt.now) for episode in prompt.episodes)
-        episodes = self._fitting(worded, _EPISODES)
+        episodes = (self._episode(episode, prompt.now) for episode in prompt.episodes)
         return [
-            *(episodes and [*episodes, _EARLIER]),
+            *self._fitting(episodes, _EPISODES),
             *(frame.format(text) for frame, text in quoted.items() if text),
             *([_UNREMEMBERED] if prompt.unremembered else []),
         ]
