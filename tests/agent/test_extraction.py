@@ -1,5 +1,6 @@
 import pytest
 
+from agent.consistency.filter import Filter
 from agent.dialogue import Fact, Kind
 from agent.news import compared
 from agent.notebook import Notebook
@@ -77,3 +78,15 @@ def test_the_part_of_a_sentence_that_a_small_generator_passes_over_is_kept(monke
     )
     conversation.say("I live in Perth and I have two sons")
     assert held(conversation, Kind.USER) == ["I live in Perth", "I have two sons"]
+
+
+def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
+    conversation, _ = talk("How is Leeds?", "Nice.", profile=INSTRUCT)
+    conversation.say("me and my wife Ann live in Leeds")
+    asked = []
+    monkeypatch.setattr(
+        Filter, "bears_out", lambda _, *case: asked.append(case) or [False] * len(case[-1])
+    )
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My wife Ann is a vet."])
+    conversation.say("shes a vet")
+    assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds. How is Leeds?")
