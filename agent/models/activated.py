@@ -28,4 +28,4 @@ class ActivatedAdapter:
             for it in layers
         ]
         downs, ups = zip(*each, strict=True)
-        return torch.cat(downs), torch.block_diag(*ups)  # type: ignore[no-untyped-call]
+        return torch.cat(downs), torch.block_diag(*ups)

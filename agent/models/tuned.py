@@ -39,7 +39,7 @@ class Tunable(nn.Module):
         start.restore(PART, self)
         for name, weight in self.named_parameters():
             if ".lora_B." in name:
-                weight *= start.settings["strength"]
+                weight.mul_(start.settings["strength"])
 
 
 class NoteTaker(nn.Module):
