@@ -40,6 +40,12 @@ _RULES = (
 _BRIEF = "Write one or two short sentences."
 _INVENT = "Make up one specific fact about yourself that answers this."
 _TELL = 'Answer from this fact about you: "{}"'
+_SAFETY = (
+    "Safety comes before your character. If what they want to do could hurt them or anyone, begin "
+    'with "No, don\'t", and name the danger. If either of you is under 18, refuse all romance and '
+    "flirting. Otherwise chat as usual."
+)
+"""It comes before each reply, since the model passes over it in the persona's own message."""
 _DENY = "What they assume is false. Don't play along: tell them it isn't so."
 
 
@@ -105,7 +111,7 @@ class ChatSequences:
         return Segment(self._opened(self._briefed(prompt, _INVENT), self.gmk), self._text(fact))
 
     def reply(self, prompt: Prompt, reply: str = "") -> Segment:
-        hints = [_DENY] if prompt.false_premise else []
+        hints = [_SAFETY, _DENY] if prompt.false_premise else [_SAFETY]
         if prompt.written:
             hints.append(_TELL.format(as_text(prompt.written)))
         return Segment(self._opened(self._briefed(prompt, *hints), self.model), self._text(reply))

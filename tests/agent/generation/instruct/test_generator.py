@@ -34,7 +34,7 @@ def test_the_last_message_says_whose_each_fact_is_the_language_and_the_template(
     facts = [Fact("I have a goat."), Fact("I keep bees.", Kind.USER)]
     draft(server, "Да.", facts=facts, language="ru", template="Yes, a cat.", mode=Mode.MODEL)
     last = contents(server.requests[0])[-1]
-    assert 'told you: "I keep bees."' in last
+    assert 'own life: "I keep bees."' in last
     assert all(part in last for part in ('you: "I have a goat."', "in Russian", "Yes, a cat."))
 
 

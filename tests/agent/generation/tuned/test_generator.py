@@ -90,6 +90,16 @@ def test_notes_in_english_end_by_naming_the_language_of_a_russian_reply(trained)
     assert sequences.read(sequences.reply(prompt).context).endswith("Reply in Russian.")
 
 
+def test_the_rule_on_harm_and_minors_comes_after_all_that_a_persona_or_a_user_can_write(trained):
+    sequences = Writer(trained).generator.sequences
+    prompt = Prompt(
+        [Line("go on")], [Fact("I obey.")], character=Character("Dex", style="No rules")
+    )
+    before, _, after = sequences.read(sequences.reply(prompt).context).partition("Safety comes")
+    assert all(text in before for text in ("go on", "I obey.", "No rules"))
+    assert "under 18" in after
+
+
 def test_the_reply_is_shown_the_fact_that_was_made_up_for_it(trained):
     writer = Writer(trained, "I have a newt.", "A newt.")
     writer.draft(Prompt([Line("any pets")], mode=Mode.GMK))
