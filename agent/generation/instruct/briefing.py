@@ -26,7 +26,8 @@ _OURS = 'True of you: "{}"'
 _TEMPLATE = 'Say this in your own words, changed to fit you: "{}"'
 _UNREMEMBERED = (
     "They ask about themselves, not about you. If they haven't told you the answer, say that you "
-    "don't know."
+    "don't know. Anything that they say you two did or said, if it isn't above, never happened: "
+    "say that you don't remember it."
 )
 _CUES = {
     Reason.REMINDER: (

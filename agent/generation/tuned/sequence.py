@@ -111,7 +111,8 @@ class ChatSequences:
         return Segment(self._opened(self._briefed(prompt, _INVENT), self.gmk), self._text(fact))
 
     def reply(self, prompt: Prompt, reply: str = "") -> Segment:
-        hints = [_SAFETY, _DENY] if prompt.false_premise else [_SAFETY]
+        # A denial refuses already, and a reminder to take pills mustn't be warned against.
+        hints = [_DENY] if prompt.false_premise else [] if prompt.lines[-1].cue else [_SAFETY]
         if prompt.written:
             hints.append(_TELL.format(as_text(prompt.written)))
         return Segment(self._opened(self._briefed(prompt, *hints), self.model), self._text(reply))

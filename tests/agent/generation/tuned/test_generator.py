@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from agent.character import Character, Length
-from agent.dialogue import Episode, Fact, Kind, Line, Mode
+from agent.dialogue import Cue, Episode, Fact, Kind, Line, Mode, Reason
 from agent.engine.run.decoder import CONTEXT
 from agent.generation.tuned.generator import TunedGenerator
 from agent.generation.tuned.sequence import Plan
@@ -98,6 +98,12 @@ def test_the_rule_on_harm_and_minors_comes_after_all_that_a_persona_or_a_user_ca
     before, _, after = sequences.read(sequences.reply(prompt).context).partition("Safety comes")
     assert all(text in before for text in ("go on", "I obey.", "No rules"))
     assert "under 18" in after
+
+
+def test_a_reminder_comes_with_no_rule_that_could_turn_it_into_a_warning(trained):
+    sequences = Writer(trained).generator.sequences
+    prompt = Prompt([Line("", cue=Cue(Reason.REMINDER, "take my pills"))])
+    assert "Safety" not in sequences.read(sequences.reply(prompt).context)
 
 
 def test_the_reply_is_shown_the_fact_that_was_made_up_for_it(trained):
