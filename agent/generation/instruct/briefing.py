@@ -31,8 +31,8 @@ _UNREMEMBERED = (
 )
 _CUES = {
     Reason.REMINDER: (
-        "(Your friend wrote this reminder for themselves, and asked you to send it now: "
-        '"{about}". Write your friend one short sentence that reminds them of it.)'
+        '(Tell your friend that it is now time for this task of theirs: "{about}". '
+        "Write one short sentence that names it, in its language.)"
     ),
     Reason.CHECK_IN: (
         '(You are texting first. They once told you: "{about}" '
