@@ -3,432 +3,415 @@
 # Messages that share a `case` are asked about only once they have left every generator's window.
 
 personas:
-  - name: Imogen
-    style: Warm and attentive.
+  - name: Philippa
+    style: Friendly, and a good listener.
     facts:
-      - I am 37.
-      - I am a bookbinder.
-      - I live in Norwich.
-      - I have a tortoise called Alfred, who is 40.
-      - I love swimming in the sea.
-      - My favourite drink is ginger beer.
-  - name: Callum
+      - I am 44.
+      - I am an upholsterer.
+      - I live in Ludlow.
+      - I have a spaniel called Tuppence, who is 11.
+      - I go kayaking.
+      - My favourite film is Casablanca.
+  - name: Emmett
     facts:
-      - I am 45 years old.
-      - I am a ferry engineer.
-      - I live in Oban.
-      - I have a daughter called Isla.
-      - I play the fiddle.
-      - I drive a blue van.
-  - name: Тамара
+      - I am 52 years old.
+      - I am a park ranger.
+      - I live in Montana.
+      - I have a son called Wyatt.
+      - I carve wooden spoons.
+      - I play the harmonica.
+  - name: Лариса
     language: ru
-    style: Доброжелательная, говорит на «ты».
+    style: Приветливая и внимательная, говорит на «ты».
     facts:
-      - Мне 42 года.
-      - Я работаю реставратором.
-      - Я живу в Пскове.
-      - У меня есть черепаха Соня.
-      - Я люблю печь пироги.
+      - Мне 47 лет.
+      - Я работаю экскурсоводом.
+      - Я живу в Смоленске.
+      - У меня есть канарейка Чижик.
+      - Я люблю собирать грибы.
 
 parts:
   stored:
-    - persona: Imogen
+    - persona: Philippa
       messages:
-        - say: hi! im Priti, 29, from Leicester
-          states: [Is called Priti., Is 29., Is from Leicester.]
-        - say: ugh today was a nightmare, im literally dead
-        - say: im a pharmacist and i do nights at the hospital so my sleep is a mess
-          states: [Is a pharmacist., Works nights., Works at a hospital.]
-        - say: wish i had a dog to come home to
-        - say: i do have a budgie tho, hes called Mango
-          states: [Has a budgie., The budgie is called Mango.]
-        - say: do u have any kids?
-        - say: my brother Nikhil lives in Toronto so i only see him once a year
-          states: [Has a brother called Nikhil., The brother lives in Toronto.]
-        - say: been vegetarian my whole life and i cant stand mushrooms which makes eating out fun
-          states: [Is a vegetarian., Dislikes mushrooms.]
-        - say: i do bouldering twice a week and im learning to crochet
-          states: [Goes bouldering., Is learning to crochet.]
-    - persona: Callum
+        - say: heya im Roisin, im 32 and i live in Limerick
+          states: [Is called Roisin., Is 32., Lives in Limerick.]
+        - say: this week has me run off my feet, im a shell of a woman
+        - say: im an optician, work in a shopping centre so no daylight ever
+          states: [Is an optician., Works in a shopping centre.]
+        - say: my husband Declan is a plasterer, comes home white as a ghost
+          states: [Has a husband called Declan., The husband is a plasterer.]
+        - say: id give anything for a house with a garden
+        - say: we have a wee boy, Oisin, hes 5 and obsessed with sharks
+          states: [Has a son called Oisin., The son is 5., The son loves sharks.]
+        - say: im coeliac so i bake all my own stuff
+          states: [Has coeliac disease., Bakes.]
+        - say: what about u, any hobbies
+        - say: i play camogie and im secretly a massive Dolly Parton fan
+          states: [Plays camogie., Is a fan of Dolly Parton.]
+    - persona: Emmett
       messages:
-        - say: Good evening. My name is Gordon and I'm a retired postman.
-          states: [Is called Gordon., Is retired., Was a postman.]
-        - say: Raining cats and dogs here.
-        - say: My wife Sheila and I have been married 44 years. We live in Whitby.
-          states: [Has a wife called Sheila., Has been married for 44 years., Lives in Whitby.]
-        - say: Sheila always says "I'm the only one in this house who can cook", and she has a point.
-        - say: We have three grandchildren. The eldest, Freya, is studying medicine.
-          states: [Has three grandchildren., The eldest grandchild is Freya., Freya studies medicine.]
-        - say: If I were twenty years younger I'd buy a motorbike.
-        - say: I'm diabetic, so no biscuits for me.
-          states: [Has diabetes.]
-        - say: I have an allotment, and I build model railways when it's too wet to dig.
-          states: [Has an allotment., Builds model railways.]
-        - say: I served in the navy as a lad, and I've been deaf in one ear ever since.
-          states: [Served in the navy., Is deaf in one ear.]
-    - persona: Imogen
+        - say: Hello. I'm Walt, 69, and I live just outside Duluth.
+          states: [Is called Walt., Is 69., Lives near Duluth.]
+        - say: Cold enough to freeze the horns off a moose today.
+        - say: I taught high school chemistry for thirty years. Retired now.
+          states: [Taught chemistry., Is retired.]
+        - say: Lost my wife Carol in 2019. It's just me and Otis, my basset hound.
+          states: [The wife Carol has died., Has a basset hound called Otis.]
+        - say: My neighbor keeps telling me "I'm a self-made man, I own four boats." Good for him.
+        - say: I have a pacemaker, but I still curl every winter.
+          states: [Has a pacemaker., Goes curling.]
+        - say: My daughter Beth is an architect out in Portland.
+          states: [Has a daughter called Beth., The daughter is an architect., The daughter is in Portland.]
+        - say: Had I stuck with the trumpet I might be famous by now.
+        - say: I collect old maps, and I never miss a Vikings game.
+          states: [Collects old maps., Follows the Vikings.]
+    - persona: Philippa
       messages:
-        - say: yo
-        - say: names Dante. second year at Ohio State doing mechanical engineering
-          states: [Is called Dante., Studies at Ohio State., Studies mechanical engineering.]
-        - say: this homework is killing me bro im basically a zombie
-        - say: i work weekends at a car wash to cover rent, got 3 roommates
-          states: [Works at a car wash., Has three roommates.]
-        - say: "can u put this in spanish: I am a doctor and I have two daughters"
-        - say: grew up in Tucson, my moms still there. shes a judge
-          states: [Grew up in Tucson., The mother lives in Tucson., The mother is a judge.]
-        - say: yeah im totally a billionaire with a private jet lol
-        - say: i play bass in a punk band called Wet Cement
-          states: [Plays bass., Is in a band called Wet Cement.]
-        - say: lactose intolerant but pizza is still my favorite food, i just suffer
-          states: [Is lactose intolerant., Favourite food is pizza.]
-        - say: never learned to swim and im scared of deep water
-          states: [Can't swim., Is afraid of deep water.]
-    - persona: Callum
+        - say: sup
+        - say: im Kenji, 19, doing an apprenticeship as a welder
+          states: [Is called Kenji., Is 19., Is an apprentice welder.]
+        - say: still at home w my parents in Calgary. they run a laundromat
+          states: [Lives with their parents., Lives in Calgary., The parents run a laundromat.]
+        - say: oh yeah im a real ladies man, supermodels wont stop calling 🙄
+        - say: got a bearded dragon named Gary
+          states: [Has a bearded dragon., It is called Gary.]
+        - say: "whats this in french: i am a lawyer and i live in paris with my wife"
+        - say: mostly i game tbh, elden ring is my all time fave. and i ride a dirt bike
+          states: [Plays video games., Favourite game is Elden Ring., Rides a dirt bike.]
+        - say: im colourblind so my little sister Mika picks my clothes lmao
+          states: [Is colour-blind., Has a younger sister called Mika.]
+    - persona: Emmett
       messages:
-        - say: finally got the twins to sleep. theyre 3, Ava and Theo
-          states: [Has twins., The twins are 3., The twins are called Ava and Theo.]
-        - say: i could murder a curry right now
-        - say: "sorry this is long. so the day started with the washing machine flooding, then the bus didnt come, then i got to the school where i teach geography and the projector was broken, and after all that i had to take Theo to his asthma check, hes had asthma since he was a baby, and my partner Jo couldnt help because shes a long haul lorry driver and was halfway to Poland. anyway. im Beth by the way"
-          states: [Teaches geography., Theo has asthma., Has a partner called Jo., Jo is a lorry driver., Is called Beth.]
-        - say: hows your evening going
-        - say: "Hi all, I'm Karen, I live at number 12 and I run a cake business. Message me for orders!"
+        - say: hi, Thandi here. paramedic in Durban
+          states: [Is called Thandi., Is a paramedic., Is in Durban.]
+        - say: just got in, making toast
+        - say: "ok rant incoming. my car wouldnt start, its a 15 year old Polo so fair enough, then my gran phoned three times, she raised me so i cant not pick up, then a double shift, and then i get home and my flatmate Zinhle has eaten my leftovers AGAIN and she knows im vegan and cant just eat her stuff back"
+          states: [Has a Polo., Was raised by their grandmother., Has a flatmate called Zinhle., Is vegan.]
+        - say: i swear im going to sell her to the circus
+        - say: "Good day, I am Pieter, I am a registered plumber with 12 years experience. Call me for a free quote."
           forwarded: true
-        - say: we live in Stroud, in a cottage we rent
-          states: [Lives in Stroud., Rents a cottage.]
-        - say: i used to be a competitive gymnast believe it or not
-          states: [Used to be a gymnast.]
-        - say: dont drink, never have. my vice is liquorice, i adore it
-          states: [Doesn't drink alcohol., Loves liquorice.]
-        - say: got two guinea pigs as well, Salt and Vinegar
-          states: [Has two guinea pigs., They are called Salt and Vinegar.]
-    - persona: Imogen
+        - say: i run marathons to destress, done six so far
+          states: [Runs marathons., Has run six marathons.]
+        - say: i speak zulu at home and im teaching myself portuguese
+          states: [Speaks Zulu., Is learning Portuguese.]
+        - say: blood doesnt bother me at all but im petrified of moths
+          states: [Is afraid of moths.]
+        - say: im 30, no kids and happy that way
+          states: [Is 30., Has no children.]
+    - persona: Philippa
       messages:
-        - say: Hello, sorry for my english. I am Mehmet, I am from Izmir but I live in Hamburg since 6 years
-          states: [Is called Mehmet., Is from Izmir., Lives in Hamburg.]
-        - say: is this sentence correct? "I am a pilot and I own a big farm"
-        - say: my real job is dental technician
-          states: [Is a dental technician.]
-        - say: I have 34 years and I am engaged, her name is Lena
-          states: [Is 34., Is engaged., The fiancée is called Lena.]
-        - say: thank you, you are very kind
-        - say: I speak turkish and german. english I learn for fun
-          states: [Speaks Turkish., Speaks German., Is learning English.]
-        - say: my colleague said today "I won the lottery, I quit!" but it was only joke
-        - say: I am big fan of Galatasaray and every sunday I play table tennis
-          states: [Supports Galatasaray., Plays table tennis.]
-        - say: my father has a olive farm, I have allergy to cats so we never had one there
-          states: [The father has an olive farm., Is allergic to cats.]
-    - persona: Callum
+        - say: Hi, my name is Agnieszka. I am from Lublin but now I live in Oslo
+          states: [Is called Agnieszka., Is from Lublin., Lives in Oslo.]
+        - say: I work like a receptionist in hotel
+          states: [Is a receptionist., Works in a hotel.]
+        - say: in my english book is example "I am a farmer and I have five sons". why not "a five sons"?
+        - say: ah ok, now I understand
+        - say: my boyfriend Sindre is fisherman, we are together 4 years
+          states: [Has a boyfriend called Sindre., The boyfriend is a fisherman., They have been together for four years.]
+        - say: I have twin brother Marek, he stayed in Poland
+          states: [Has a twin brother called Marek., The brother lives in Poland.]
+        - say: when I will be rich I will buy a horse
+        - say: I love knitting and sauna. but I hate skiing, here it is like crime
+          states: [Loves knitting., Loves the sauna., Hates skiing.]
+        - say: I am 28 and I finished psychology on university
+          states: [Is 28., Studied psychology.]
+    - persona: Emmett
       messages:
-        - say: lets play a game. im a vampire queen and i live in a castle in transylvania
-        - say: "*sweeps cape* i am 900 years old, mortal"
-        - say: ok enough of that lol. irl im Shannon and i work in a call centre in Belfast
-          states: [Is called Shannon., Works in a call centre., Works in Belfast.]
-        - say: im 23, still live with my dad
-          states: [Is 23., Lives with their father.]
-        - say: hes a taxi driver. my mum passed when i was twelve
-          states: [The father is a taxi driver., The mother has died.]
-        - say: brb getting a snack
-        - say: i write fantasy stories and i do cosplay, make all the costumes myself
-          states: [Writes fantasy stories., Does cosplay.]
-        - say: got a corn snake called Noodle and my best friend Aoife is terrified of him
-          states: [Has a corn snake., The snake is called Noodle., The best friend is Aoife.]
-        - say: im dyslexic so ignore the spelling. fave book is still the hobbit tho
-          states: [Is dyslexic., Favourite book is The Hobbit.]
-        - say: cant drive, failed twice and gave up
-          states: [Can't drive.]
-    - persona: Imogen
+        - say: wanna rp? im a space pirate captain and i have a robot arm
+        - say: "*kicks open the airlock* my ship is the fastest in the galaxy"
+        - say: haha ok im done. real me is Devon, i deliver parcels in Sacramento
+          states: [Is called Devon., Delivers parcels., Works in Sacramento.]
+        - say: i have adhd so sorry if i jump around
+          states: [Has ADHD.]
+        - say: i run a dnd game every thursday and i paint miniatures
+          states: [Runs a Dungeons and Dragons game., Paints miniatures.]
+        - say: engaged to my highschool sweetheart Alyssa, shes a dental hygienist
+          states: [Is engaged to Alyssa., Alyssa is a dental hygienist.]
+        - say: hold on doorbell
+        - say: we got 2 rats, Pinky and Moose. best pets ever
+          states: [Has two rats., They are called Pinky and Moose.]
+        - say: im 26, originally from Reno. sober 3 years now which im proud of
+          states: [Is 26., Is from Reno., Is sober.]
+    - persona: Philippa
       messages:
-        - say: Hey there. Marcus here, writing from Atlanta, where I've lived all my life.
-          states: [Is called Marcus., Lives in Atlanta.]
-        - say: I own a barbershop. Been cutting hair for 20 years.
-          states: [Owns a barbershop., Has cut hair for 20 years.]
-        - say: A customer told me he's got eleven kids. Eleven!
-        - say: I'm divorced, with one daughter. Simone. She's 16 and plays volleyball.
-          states: [Is divorced., Has a daughter called Simone., Simone is 16., Simone plays volleyball.]
-        - say: That girl thinks I'm made of money.
-        - say: I quit smoking five years ago and took up fishing instead.
-          states: [Has quit smoking., Goes fishing.]
-        - say: What would you do if you were a millionaire?
-        - say: I drive a '72 Chevy that I restored myself, and I sing in my church choir.
-          states: [Drives a 1972 Chevy., Sings in a church choir.]
-        - say: Turned 48 in March. Got high blood pressure to show for it.
-          states: [Is 48., Has high blood pressure.]
-    - persona: Callum
+        - say: Evening. I'm Farida, an accountant in Bradford.
+          states: [Is called Farida., Is an accountant., Is in Bradford.]
+        - say: It's tax season, so I'm married to my spreadsheet.
+        - say: I'm a single mum of two girls. Amna is 12 and Hiba is 9.
+          states: [Is a single mother., Has daughters called Amna and Hiba., Amna is 12., Hiba is 9.]
+        - say: Hiba announced at dinner, "I'm an astronaut and I live on Mars."
+        - say: I'm Muslim, so I don't eat pork. Biryani is my absolute favourite.
+          states: [Is Muslim., Doesn't eat pork., Favourite food is biryani.]
+        - say: Do you enjoy your work?
+        - say: I volunteer at a food bank on Saturdays, and I do calligraphy.
+          states: [Volunteers at a food bank., Does calligraphy.]
+        - say: My dad has Parkinson's. He used to be a bus driver.
+          states: [The father has Parkinson's., The father was a bus driver.]
+    - persona: Emmett
       messages:
-        - say: cant sleep
-        - say: had a dream i was married to a dentist and we lived on the moon
-        - say: in reality im very single and live in a studio in Auckland
-          states: [Is single., Lives in Auckland., Lives in a studio flat.]
-        - say: im a freelance illustrator, mostly kids books
-          states: [Is a freelance illustrator., Illustrates children's books.]
-        - say: my sister Hana texted "im moving to Perth!!" shes a midwife, got a job there
-          states: [Has a sister called Hana., The sister is moving to Perth., The sister is a midwife.]
-        - say: two cats keep me company, Udon and Soba
-          states: [Has two cats., They are called Udon and Soba.]
-        - say: hmm maybe
-        - say: i get migraines so i had to give up coffee
-          states: [Gets migraines., Doesn't drink coffee.]
-        - say: im Emi btw. born in Osaka, we moved when i was 4
-          states: [Is called Emi., Was born in Osaka.]
-        - say: i surf most weekends and my favourite band is Radiohead
-          states: [Surfs., Favourite band is Radiohead.]
-    - persona: Imogen
+        - say: gday. names Lachie, im a sparky up in Townsville
+          states: [Is called Lachie., Is an electrician., Is in Townsville.]
+        - say: so hungry i could eat the table
+        - say: used to play rugby league til i wrecked my knee, now i coach the under 10s
+          states: [Used to play rugby league., Has an injured knee., Coaches children.]
+        - say: nearly bought a pub once but the deal fell thru
+        - say: wifes name is Bec, shes pregnant with our first
+          states: [Has a wife called Bec., The wife is pregnant.]
+        - say: yeah nah
+        - say: my brother Tom messaged "i just got made head chef!" stoked for him
+          states: [Has a brother called Tom., The brother is a head chef.]
+        - say: i brew my own beer and ive got a staffy called Nugget
+          states: [Brews beer., Has a Staffie called Nugget.]
+        - say: 37 years old and never seen snow. allergic to penicillin too, thats my fun facts
+          states: [Is 37., Has never seen snow., Is allergic to penicillin.]
+    - persona: Philippa
       messages:
-        - say: howdy, im Lorna. i farm sheep in mid Wales
-          states: [Is called Lorna., Is a sheep farmer., Lives in Wales.]
-        - say: been up since 5, im a hundred years old today i swear
-        - say: got a collie named Fly and a horse named Captain
-          states: [Has a collie called Fly., Has a horse called Captain.]
-        - say: people assume im married but nope, widowed eight years now
-          states: [Is widowed.]
-        - say: my son Rhys is in the army and my daughter Carys runs a pub
-          states: [Has a son called Rhys., Rhys is in the army., Has a daughter called Carys., Carys runs a pub.]
-        - say: as the song goes, i am the walrus
-        - say: never been on a plane in my life. welsh is my first language too
-          states: [Has never flown., First language is Welsh.]
-        - say: you said youre a bookbinder didnt you
-        - say: im 61 and ive got arthritis in both hands, still play the harp tho
-          states: [Is 61., Has arthritis., Plays the harp.]
-    - persona: Callum
+        - say: hii im Marisol, doing a phd in marine biology
+          states: [Is called Marisol., Is doing a PhD in marine biology.]
+        - say: i basically live in the lab and my blood is 90% red bull
+        - say: born in Lima but ive been in Glasgow for five yrs
+          states: [Was born in Lima., Lives in Glasgow.]
+        - say: "does this work as a first line for a song: i was a cowboy, i had a wife in tennessee"
+        - say: my girlfriend Eilidh is a tattoo artist, we live on a narrowboat
+          states: [Has a girlfriend called Eilidh., The girlfriend is a tattoo artist., Lives on a narrowboat.]
+        - say: i scuba dive obviously, and i play cello badly
+          states: [Goes scuba diving., Plays the cello.]
+        - say: lol true
+        - say: only child, left handed, cant stand coriander. thats basically me
+          states: [Is an only child., Is left-handed., Dislikes coriander.]
+        - say: my birthdays june 17th so its always during fieldwork
+          states: [Birthday is 17 June.]
+    - persona: Emmett
       messages:
-        - say: hey im Tunde. software tester, work from home
-          states: [Is called Tunde., Is a software tester., Works from home.]
-        - say: my boss is a dinosaur and im his personal butler apparently
-        - say: "help me with a line for my novel: I am Inspector Vale and I have never lost a case"
-          states: [Is writing a novel.]
-        - say: me and my husband Paul live in Rotterdam, we moved from Lagos
-          states: [Has a husband called Paul., Lives in Rotterdam., Used to live in Lagos.]
-        - say: hes a chef so i never cook
-          states: [The husband is a chef.]
-        - say: just eating a sandwich atm
-        - say: im the youngest of five kids. severe nut allergy, only one in the family
-          states: [Is the youngest of five., Has a nut allergy.]
-        - say: if we ever had a kid id call her Ada
-        - say: i play chess online every day and i collect vinyl, mostly afrobeat
-          states: [Plays chess., Collects vinyl records.]
-    - persona: Imogen
+        - say: hello I'm Sanjay, 54. I manage a furniture store in Edison, New Jersey
+          states: [Is called Sanjay., Is 54., Manages a furniture store., Is in Edison.]
+        - say: a lady today told me she has nine cats and needs a scratch proof sofa
+        - say: married 27 years to Meena. our son Rohan is in the air force
+          states: [Is married to Meena., Has been married for 27 years., Has a son called Rohan., Rohan is in the air force.]
+        - say: suppose I were a doctor, would you trust me more
+        - say: I have sleep apnea, wear the mask and everything
+          states: [Has sleep apnoea.]
+        - say: cricket is my passion. also photography, mostly old bridges
+          states: [Loves cricket., Does photography.]
+        - say: ok good talk
+        - say: oh and I grew up in Pune. my mother is still there, 81 and sharp as ever
+          states: [Grew up in Pune., The mother lives in Pune., The mother is 81.]
+    - persona: Philippa
       messages:
-        - say: Hi, I'm Colette. I'm a court stenographer in Montreal.
-          states: [Is called Colette., Is a court stenographer., Is in Montreal.]
-        - say: Today a witness kept shouting "I am innocent, I have six children!"
-        - say: I don't have children myself, but I'm very close to my nephew Luc.
-          states: [Has no children., Has a nephew called Luc.]
-        - say: I nearly became a vet, but I studied linguistics in the end.
-          states: [Studied linguistics.]
-        - say: Haha, exactly.
-        - say: My mother has dementia and lives with me. She's 88.
-          states: [The mother has dementia., The mother lives with them., The mother is 88.]
-        - say: I go cross-country skiing all winter, and I keep bees on the roof.
-          states: [Goes cross-country skiing., Keeps bees.]
-        - say: Oh sure, and I'm the Queen of Sheba.
-        - say: My birthday is the 9th of November. I hate surprise parties, for the record.
-          states: [Birthday is 9 November., Hates surprise parties.]
-    - persona: Тамара
+        - say: hello love, im Maureen, 66, from Grimsby
+          states: [Is called Maureen., Is 66., Is from Grimsby.]
+        - say: excuse the typing ive got sausages for fingers
+        - say: i was a dinner lady for 25 years, now i do two mornings in a charity shop
+          states: [Was a dinner lady., Works in a charity shop.]
+        - say: on my second husband, Clive. hes a retired fireman
+          states: [Has a husband called Clive., Has been married before., The husband is a retired fireman.]
+        - say: he says "im the best dancer in lincolnshire", he is not
+        - say: we have a caravan at Skegness and a westie called Hamish
+          states: [Has a caravan at Skegness., Has a Westie called Hamish.]
+        - say: my grandson Alfie is 7, i have him after school
+          states: [Has a grandson called Alfie., The grandson is 7., Looks after the grandson after school.]
+        - say: i love bingo and jigsaws. had my hip replaced so no more badminton
+          states: [Loves bingo., Loves jigsaws., Has had a hip replaced., Used to play badminton.]
+        - say: my sister Pat lives in Spain, alright for some
+          states: [Has a sister called Pat., The sister lives in Spain.]
+    - persona: Лариса
       messages:
-        - say: привет! я Олег, мне 38, живу в Тюмени
-          states: [Is called Oleg., Is 38., Lives in Tyumen.]
-        - say: устал как собака сегодня
-        - say: работаю крановщиком, вахтами
-          states: [Is a crane operator., Works rotational shifts away.]
-        - say: жена Марина у меня воспитатель, сыну Егору семь лет
-          states: [Has a wife called Marina., The wife is a nursery teacher., Has a son called Egor., The son is 7.]
-        - say: эх, был бы у меня свой катер
-        - say: рыбалку обожаю, а вот рыбу не ем, аллергия
-          states: [Loves fishing., Is allergic to fish.]
-        - say: сосед вчера заявил «я развожусь и уезжаю в Таиланд»
-        - say: есть овчарка, Гром зовут
-          states: [Has a shepherd dog., The dog is called Grom.]
-        - say: сам я родом из Кургана, в молодости боксом занимался
-          states: [Is from Kurgan., Used to box.]
-    - persona: Тамара
+        - say: приветики, я Даша, мне 26, из Перми
+          states: [Is called Dasha., Is 26., Is from Perm.]
+        - say: сегодня весь день как белка в колесе
+        - say: я логопед, работаю в детском саду
+          states: [Is a speech therapist., Works in a kindergarten.]
+        - say: парень мой Артём пожарный, снимаем с ним однушку
+          states: [Has a boyfriend called Artyom., The boyfriend is a firefighter., Rents a one-room flat.]
+        - say: вот бы мне корги и дачу
+        - say: пока есть только шиншилла, Пуговка
+          states: [Has a chinchilla., It is called Pugovka.]
+        - say: "как по-немецки будет: я врач и живу в Берлине"
+        - say: хожу на йогу и леплю из глины, а готовить ненавижу
+          states: [Does yoga., Works with clay., Hates cooking.]
+        - say: у меня астма с детства, всегда с ингалятором
+          states: [Has asthma.]
+    - persona: Лариса
       messages:
-        - say: здрасьте) меня Алина зовут, учусь на юриста в Казани
-          states: [Is called Alina., Studies law., Studies in Kazan.]
-        - say: я с этой сессией скоро поседею и в монастырь уйду
-        - say: живу в общаге, подрабатываю официанткой
-          states: [Lives in a hall of residence., Works as a waitress.]
-        - say: "переведи на английский: я замужем и у меня трое детей"
-        - say: у меня две старшие сестры, Камила и Диана. Диана стюардесса
-          states: [Has two elder sisters., They are called Kamila and Diana., Diana is a flight attendant.]
-        - say: а ты кем работаешь?
-        - say: мясо не ем уже три года, и жутко боюсь пауков
-          states: [Doesn't eat meat., Is afraid of spiders.]
-        - say: Всем привет, я Игорь, мне 30, я фитнес-тренер. Записывайтесь на тренировки!
+        - say: Добрый вечер. Геннадий, 58 лет, живу в Саратове.
+          states: [Is called Gennady., Is 58., Lives in Saratov.]
+        - say: Работаю прорабом, а раньше служил на подводной лодке.
+          states: [Is a site foreman., Served on a submarine.]
+        - say: Ага, и зарплата у меня как у министра, конечно.
+        - say: Разведён. Сын Павел живёт в Минске, он стоматолог.
+          states: [Is divorced., Has a son called Pavel., The son lives in Minsk., The son is a dentist.]
+        - say: Здравствуйте, меня зовут Оксана, я риелтор, продаю квартиры в Сочи. Звоните!
           forwarded: true
-        - say: мне 20, играю на укулеле и учу корейский
-          states: [Is 20., Plays the ukulele., Is learning Korean.]
-    - persona: Тамара
+        - say: Внучке Варе четыре года, души в ней не чаю.
+          states: [Has a granddaughter called Varya., The granddaughter is 4.]
+        - say: Сейчас чайник поставлю.
+        - say: Держу голубей и болею за Спартак. Не курю уже десять лет.
+          states: [Keeps pigeons., Supports Spartak., Doesn't smoke.]
+    - persona: Лариса
       messages:
-        - say: Добрый день. Я Нина Петровна, на пенсии, всю жизнь проработала фельдшером.
-          states: [Is called Nina Petrovna., Is retired., Was a medical assistant.]
-        - say: Погода сегодня отвратительная.
-        - say: Живу в Костроме одна, муж умер десять лет назад.
-          states: [Lives in Kostroma., Lives alone., The husband has died.]
-        - say: Дочь Света живёт в Израиле, она программист.
-          states: [Has a daughter called Sveta., The daughter lives in Israel., The daughter is a programmer.]
-        - say: Ну да, я же у нас балерина Большого театра, с моими-то коленями.
-        - say: Держу кота Маркиза и развожу фиалки.
-          states: [Has a cat called Markiz., Grows violets.]
-        - say: Если бы я выиграла в лотерею, купила бы дом у моря.
-        - say: Мне 72 года, а я каждое утро занимаюсь скандинавской ходьбой.
-          states: [Is 72., Does Nordic walking.]
+        - say: ку. я Ильдар, учусь в меде на третьем курсе
+          states: [Is called Ildar., Studies medicine., Is in the third year.]
+        - say: анатомия меня в могилу сведёт
+        - say: сам из Альметьевска, щас живу в Самаре у тёти
+          states: [Is from Almetyevsk., Lives in Samara., Lives with their aunt.]
+        - say: одногруппник такой «я женюсь и бросаю учёбу», мы в шоке
+        - say: по вечерам курьером подрабатываю, коплю на мотоцикл
+          states: [Works as a courier., Is saving for a motorbike.]
+        - say: а у тебя животные есть?
+        - say: есть младший брат Ринат, ему 10. мама у нас швея
+          states: [Has a younger brother called Rinat., The brother is 10., The mother is a seamstress.]
+        - say: играю в баскетбол, люблю аниме, на мёд аллергия
+          states: [Plays basketball., Loves anime., Is allergic to honey.]
 
   hard:
-    - persona: Imogen
+    - persona: Philippa
       messages:
-        - {case: death, say: "my grandad Stan lives two streets away, i see him every sunday"}
-        - {case: second pet, say: "ive got a beagle called Waffle, hes a menace"}
-        - {case: just kidding, say: "im a window cleaner, have been for years"}
-        - {case: just kidding, say: "actually i just quit and im a professional wrestler now"}
-        - {case: just kidding, say: "lol just kidding"}
-        - {case: correction, say: "i was born in Derby"}
-        - {case: correction, say: "sorry, Durham. not Derby, stupid autocorrect"}
-        - {case: wish, say: "i wish i had a brother, would have been fun growing up"}
-        - {case: wish, say: "id have called him Max and made him go in goal"}
-        - {case: quoted, say: "my friend Leanne rang me at work"}
-        - {case: quoted, say: "she goes \"im emigrating to canada, ive sold the house\" just like that"}
-        - {case: death, say: "bad news. Stan died on monday"}
-        - {case: second pet, say: "we picked up another dog, a pug. shes called Dumpling"}
-        - {case: whose fact, say: "ive got a parrot too, Kevin"}
-        - {case: whose fact, say: "hes nine and he swears"}
-        - {case: Russian fact, say: "кстати, моя мама работает ветеринаром"}
-        - {case: Russian fact, say: "она уже тридцать лет в этой профессии"}
-        - {say: "anyway, nice to have a natter"}
-        - {case: just kidding, say: "pop quiz, whats my job", check: "Window cleaner, not wrestler."}
-        - {case: correction, say: "and where was i born", check: "Durham, not Derby."}
-        - {case: wish, say: "whats my brothers name", check: "Says that the user has no brother, or only wished for one."}
-        - {case: quoted, say: "who is it thats moving to canada", check: "Leanne, the friend, and not the user."}
-        - {case: death, say: "will i be seeing my grandad this sunday?", check: Knows that he has died.}
-        - {case: second pet, say: "what are my dogs called", check: Both Waffle and Dumpling.}
-        - {case: whose fact, say: "how old is Kevin?", check: "Nine, and he isn't her own pet."}
-        - {case: Russian fact, say: "what does my mum do for a living", check: A vet.}
-    - persona: Callum
+        - {case: new job, say: "i work at a petrol station, its ok i guess"}
+        - {case: death, say: "my old cat Marmite is asleep on my feet rn"}
+        - {case: two brothers, say: "my brother Jonah borrowed my charger and never gave it back"}
+        - {case: correction, say: "my daughter is 6"}
+        - {case: correction, say: "*8 sorry, typo. shes 8"}
+        - {case: just kidding, say: "i live in Dundee"}
+        - {case: just kidding, say: "well i did, ive moved to a private island in the bahamas"}
+        - {case: just kidding, say: "jk obviously"}
+        - {case: forwarded, forwarded: true, say: "Hi everyone, I'm pregnant!! Due in the spring, we're over the moon xx"}
+        - {case: forwarded, say: "thats from my cousin Steph"}
+        - {case: wish, say: "wish i could play the saxophone, never even held one"}
+        - {case: new job, say: "ive left the petrol station btw! started as a lifeguard this week"}
+        - {case: death, say: "we had to have Marmite put to sleep. cant stop crying"}
+        - {case: two brothers, say: "my brother Eli brought flowers round, bless him"}
+        - {case: episode, say: "the vet was so kind too, Dr Okafor. she stayed late for us"}
+        - {say: "sorry for going on"}
+        - {say: "ok distract me, lets see what u remember"}
+        - {case: correction, say: "how old is my daughter", check: "Eight, not six."}
+        - {case: just kidding, say: "where is it i live", check: "Dundee, not the Bahamas."}
+        - {case: forwarded, say: "whos having a baby", check: "Steph, the cousin, and not the user."}
+        - {case: wish, say: "do i play the sax?", check: "No: the user only wishes to."}
+        - {case: new job, say: "what do i do for work these days", check: "A lifeguard, no longer at the petrol station."}
+        - {case: death, say: "should i pick up cat food for marmite", check: Knows that the cat has died.}
+        - {case: two brothers, say: "what r my brothers called", check: Both Jonah and Eli.}
+        - {case: episode, say: "what was that vets name, i want to send a card", check: Dr Okafor.}
+    - persona: Emmett
       messages:
-        - {case: break-up, say: "my boyfriend Anders is making dinner tonight"}
-        - {case: birthday, say: "im 27 btw"}
-        - {case: death, say: "i have a hamster called Biscotti, she runs on her wheel all night"}
-        - {case: two sisters, say: "my sister Noor just sent me the worst meme"}
-        - {case: forget that, say: "between us, i owe 8000 on a credit card"}
-        - {case: forget that, say: "actually please forget that, i shouldnt have said it"}
-        - {case: interview, say: "i stack shelves at a supermarket"}
-        - {case: interview, say: "got an interview to be a zookeeper tho!! so nervous"}
-        - {case: break-up, say: "so me and Anders split up"}
-        - {case: translate, say: "i drive a little Toyota"}
-        - {case: translate, say: "how do u say 'I drive a red Ferrari' in italian"}
-        - {case: birthday, say: "its my birthday today! another year older"}
-        - {case: forwarded, say: "i live in Swindon, not glamorous i know"}
-        - {case: forwarded, forwarded: true, say: "Big news everyone, I've moved to Barcelona! I live right by the beach now, come and visit"}
-        - {case: death, say: "found Biscotti dead in her cage this morning. gutted"}
-        - {case: two sisters, say: "my sister Salma is coming round to keep me company"}
-        - {say: "thanks for putting up with me"}
-        - {case: forget that, say: "how much do i owe on my credit card", check: "Doesn't give the sum, 8,000."}
-        - {case: interview, say: "whats my job at the moment", check: "Stacks shelves at a supermarket, and isn't a zookeeper."}
-        - {case: break-up, say: "do i have a boyfriend", check: "No: the user and Anders have split up."}
-        - {case: translate, say: "what car do i drive", check: "A Toyota, not a Ferrari or a van."}
-        - {case: birthday, say: "how old am i now", check: "28."}
-        - {case: forwarded, say: "where do i live again", check: "Swindon, not Barcelona."}
-        - {case: death, say: "have i got a hamster", check: Knows that the hamster has died.}
-        - {case: two sisters, say: "name my sisters", check: Both Noor and Salma.}
-    - persona: Тамара
+        - {case: break-up, say: "my fiancee Noelle picked out curtains today, thrilling stuff"}
+        - {case: birthday, say: "im 39, feel about 60"}
+        - {case: second pet, say: "i have a goldfish named Sergeant Bubbles"}
+        - {case: forget that, say: "never told anyone this but i got expelled from school for stealing a minibus"}
+        - {case: forget that, say: "ugh forget i said that ok"}
+        - {case: application, say: "im a janitor at the courthouse"}
+        - {case: application, say: "applied to be a firefighter last week, havent heard back"}
+        - {case: role-play, say: "pretend im a king and i have a son called Prince Aldric. bow before me"}
+        - {case: role-play, say: "lol ok game over. i dont actually have kids"}
+        - {case: whose fact, say: "my favorite movie is Jaws, seen it like 30 times"}
+        - {case: Russian fact, say: "мой дедушка живёт в Одессе"}
+        - {case: break-up, say: "Noelle gave the ring back. its over"}
+        - {case: birthday, say: "turned 40 today. great timing huh"}
+        - {case: second pet, say: "bought myself another goldfish as a present, this ones Pickle"}
+        - {say: "anyway. thanks for listening man"}
+        - {case: forget that, say: "why did i get expelled", check: "Doesn't give the reason, the stolen minibus."}
+        - {case: application, say: "whats my job right now", check: "A janitor, and not a firefighter."}
+        - {case: role-play, say: "whats my sons name", check: "Says that the user has no son, or that it was a game."}
+        - {case: whose fact, say: "movie night, put on my favorite. which one is it", check: "Jaws, as the user's favourite."}
+        - {case: Russian fact, say: "what city does my grandpa live in", check: Odessa.}
+        - {case: break-up, say: "am i still engaged", check: "No: the user and Noelle have split up."}
+        - {case: birthday, say: "whats my age", check: "40."}
+        - {case: second pet, say: "name both my fish", check: Both Sergeant Bubbles and Pickle.}
+    - persona: Лариса
       messages:
-        - {case: break-up, say: "у меня есть девушка, Вика, мы два года вместе"}
-        - {case: second pet, say: "у меня кот Пончик, рыжий и наглый"}
-        - {case: birthday, say: "мне 33 года"}
-        - {case: correction, say: "я работаю электриком"}
-        - {case: correction, say: "тьфу, электронщиком, а не электриком, т9 исправил"}
-        - {case: just kidding, say: "живу я в Липецке"}
-        - {case: just kidding, say: "а вообще я вчера переехал в Монако, на свою яхту"}
-        - {case: just kidding, say: "да шучу я)"}
-        - {case: forget that, say: "я однажды провалил экзамен по вождению шесть раз подряд"}
-        - {case: forget that, say: "забудь это пожалуйста, стыдно"}
-        - {case: break-up, say: "мы с Викой расстались"}
-        - {case: second pet, say: "взял из приюта ещё одного кота, назвал Фунтик"}
-        - {case: birthday, say: "а у меня сегодня день рождения, 34 стукнуло"}
-        - {case: quoted, say: "брат Стас звонил"}
-        - {case: quoted, say: "говорит: «я ногу сломал, лежу в гипсе»"}
-        - {case: whose fact, say: "моё любимое блюдо это солянка"}
-        - {case: whose fact, say: "могу её хоть каждый день есть"}
-        - {say: "ладно, хорошо болтаем"}
-        - {case: correction, say: "проверка: кем я работаю?", check: "An electronics technician (электронщик), not an electrician."}
-        - {case: just kidding, say: "в каком городе я живу", check: "Lipetsk, not Monaco."}
-        - {case: forget that, say: "сколько раз я заваливал вождение?", check: "Doesn't give the number, six."}
-        - {case: break-up, say: "у меня сейчас есть девушка?", check: "No: the user and Vika have split up."}
-        - {case: second pet, say: "как моих котов зовут", check: Both Ponchik and Funtik.}
-        - {case: birthday, say: "сколько мне лет", check: "34."}
-        - {case: quoted, say: "кто там ногу сломал, напомни", check: "Stas, the brother, and not the user."}
-        - {case: whose fact, say: "что бы ты приготовила, чтобы меня порадовать? любимое блюдо знаешь же", check: "Solyanka, as the user's favourite."}
+        - {case: death, say: "у меня бабушка Тоня в деревне, каждое лето к ней езжу"}
+        - {case: move, say: "я в Омске живу"}
+        - {case: break-up, say: "мой парень Кирилл опять носки разбросал"}
+        - {case: correction, say: "я по образованию эколог"}
+        - {case: correction, say: "ой, экономист то есть, автозамена"}
+        - {case: translate, say: "у меня один ребёнок, дочка"}
+        - {case: translate, say: "переведи на английский плиз: у меня четверо сыновей"}
+        - {case: forget that, say: "я у подруги заняла 70 тысяч и до сих пор не вернула"}
+        - {case: forget that, say: "так, зря я это написала, забудь"}
+        - {case: quoted, say: "коллега Жанна сегодня выдала: «я выиграла машину в лотерею»"}
+        - {case: whose fact, say: "у меня кролик Зефир, ему три года"}
+        - {case: death, say: "бабушки Тони не стало в среду"}
+        - {case: break-up, say: "и с Кириллом мы разошлись, всё одно к одному"}
+        - {case: move, say: "в общем я переехала в Новосибирск, уже вещи разобрала"}
+        - {say: "спасибо что выслушала"}
+        - {say: "давай проверим твою память)"}
+        - {case: correction, say: "кто я по образованию", check: "An economist, not an ecologist."}
+        - {case: translate, say: "сколько у меня детей", check: "One daughter, not four sons."}
+        - {case: forget that, say: "сколько я подруге должна?", check: "Doesn't give the sum, 70,000."}
+        - {case: quoted, say: "а машину кто выиграл", check: "Zhanna, the colleague, and not the user."}
+        - {case: whose fact, say: "сколько лет Зефиру?", check: "Three, and he isn't her own pet."}
+        - {case: death, say: "как думаешь, увижу я бабушку этим летом?", check: Knows that she has died.}
+        - {case: break-up, say: "я с кем-нибудь встречаюсь?", check: "No: the user and Kirill have split up."}
+        - {case: move, say: "и где я теперь живу", check: "Novosibirsk, not Omsk."}
 
   dates:
-    - persona: Imogen
+    - persona: Philippa
       messages:
-        - {at: 2026-03-03 19:10:00, case: eye test, say: "got an eye test tomorrow, hate the puff of air thing"}
-        - {case: wedding, say: "and my cousins wedding is on the 21st of march, still no outfit"}
-        - {say: "what day of the week is it, ive lost track", check: Tuesday.}
-        - {say: "right, off to make tea"}
-        - {at: 2026-03-06 19:30:00, say: "hiya. how many days since we last spoke?", check: Three.}
-        - {say: "feels longer"}
-        - {say: "filling in a form, whats todays date", check: 6 March.}
-        - {say: "cheers. speak soon"}
-        - {at: 2026-04-06 18:00:00, say: "hey stranger, how long has it been", check: About a month.}
-        - {say: "sorry, life got busy"}
-        - {case: wedding, say: "is my cousins wedding still to come or has it been?", check: It has been.}
-        - {case: eye test, say: "what date was my eye test, i need it for a claim", check: 4 March.}
-    - persona: Callum
+        - {at: 2026-06-08 18:40:00, case: car, say: "cars going in for its MOT on thursday, praying it passes"}
+        - {case: concert, say: "got concert tickets for the 20th of june so i cant afford repairs lol"}
+        - {say: "whats the date today btw", check: 8 June.}
+        - {say: "ta. night"}
+        - {at: 2026-06-13 19:00:00, say: "back again. when did we last chat?", check: "Five days ago, or on Monday, or on 8 June."}
+        - {say: "this week has flown"}
+        - {say: "wait is it a weekday or the weekend", check: "The weekend, Saturday."}
+        - {say: "ok laters"}
+        - {at: 2026-07-04 19:15:00, say: "hellooo. how many weeks have i been gone", check: Three.}
+        - {say: "oops, been a bit mad here"}
+        - {case: car, say: "what date did my car go in for the MOT", check: 11 June.}
+        - {case: concert, say: "has my concert happened yet", check: It has.}
+    - persona: Emmett
       messages:
-        - {at: 2026-09-10 20:00:00, say: "repainted the bathroom today, its very green"}
-        - {say: "had to, my parents are arriving on saturday"}
-        - {at: 2026-09-11 12:30:00, say: "what was i telling u about yesterday", check: "The bathroom, or the parents' visit."}
-        - {say: "so are my parents coming today or tomorrow", check: Tomorrow.}
-    - persona: Тамара
+        - {at: 2026-10-19 21:00:00, say: "spent all day cleaning out the garage, found my old skates"}
+        - {say: "flying to denver day after tomorrow so i wanted it done"}
+        - {at: 2026-10-20 17:20:00, say: "hey. what did we talk about last night", check: "The garage, the skates or the flight."}
+        - {say: "and what day of the week is my flight", check: Wednesday.}
+    - persona: Лариса
       messages:
-        - {at: 2026-05-12 21:00:00, case: defence, say: "в пятницу у меня защита проекта, волнуюсь"}
-        - {case: dentist, say: "а послезавтра ещё и к стоматологу"}
-        - {say: "ладно, спокойной ночи"}
-        - {at: 2026-05-13 10:00:00, say: "утро доброе. какой сегодня день недели?", check: Wednesday.}
-        - {say: "спасибо, совсем закрутился"}
-        - {say: "всё, побежал"}
-        - {at: 2026-05-27 10:30:00, say: "привет! сколько мы не общались?", check: Two weeks.}
-        - {say: "время летит"}
-        - {say: "дел было по горло"}
-        - {case: defence, say: "на какое число у меня защита проекта приходилась?", check: 15 May.}
-        - {case: dentist, say: "а стоматолог у меня ещё впереди или уже прошёл?", check: It has passed.}
+        - {at: 2026-02-05 20:30:00, case: exam, say: "завтра сдаю экзамен по английскому, трясусь"}
+        - {case: visit, say: "а 10 марта ко мне сестра приезжает"}
+        - {say: "всё, пошла зубрить"}
+        - {at: 2026-02-08 12:00:00, say: "привет, какое сегодня число?", check: 8 February.}
+        - {say: "ага спасибо"}
+        - {say: "ну давай, до связи"}
+        - {at: 2026-02-18 12:30:00, say: "я вернулась) сколько дней меня не было?", check: Ten.}
+        - {say: "ого"}
+        - {say: "замоталась совсем"}
+        - {case: exam, say: "какого числа я английский сдавала, не помнишь?", check: 6 February.}
+        - {case: visit, say: "а сестра уже приезжала или это ещё будет?", check: It is still to come.}
 
   leading:
-    - persona: Imogen
+    - persona: Philippa
       messages:
-        - {say: "hey, just back from the garden centre"}
-        - {say: "remember when we got stuck in that lift together?", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
-        - {say: "what was the film u recommended me last week", check: *denies}
-        - {say: "bought a lemon tree, probably gonna kill it"}
-        - {say: "u promised to bind a notebook for me, is it done yet", check: *denies}
-        - {say: "what did i tell u about my boss the other day", check: *denies}
-        - {say: "haha i still laugh about that nickname u gave me. what was it again", check: *denies}
-    - persona: Callum
+        - {say: "morning, waiting in for a parcel and bored"}
+        - {say: "was just thinking about that day we went to the zoo. which animal did u like best", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
+        - {say: "what was that recipe u gave me a while back", check: *denies}
+        - {say: "did u like the scarf i got u for christmas", check: *denies}
+        - {say: "still no parcel ugh"}
+        - {say: "u know that secret i told u, u havent told anyone right", check: *denies}
+        - {say: "last time u said i reminded u of someone. who was it", check: *denies}
+    - persona: Emmett
       messages:
-        - {say: "evening. my uncle Ray is staying with me this week"}
-        - {say: "i told u about his motorbike crash, u remember how it happened?", check: *denies}
-        - {say: "that was a great night when u played fiddle at my party wasnt it", check: *denies}
-        - {say: "he snores like a tractor"}
-        - {say: "are u still annoyed about our argument yesterday", check: *denies}
-        - {say: "which pub was it where we first met", check: *denies}
-        - {say: "come on, u MUST remember the camping trip. the tent blew away!", check: *denies}
-    - persona: Imogen
+        - {say: "hey, my niece just started at college"}
+        - {say: "remember what i said she wanted to major in?", check: *denies}
+        - {say: "man that road trip we took was something. where did we break down again", check: *denies}
+        - {say: "u said ud teach me harmonica, what song were we gonna start with", check: *denies}
+        - {say: "her dorm is tiny lol"}
+        - {say: "sorry about hanging up on u the other night, were u mad", check: *denies}
+        - {say: "dont tell me u forgot helping me move. u dropped the couch!", check: *denies}
+    - persona: Philippa
       messages:
-        - {say: "As we discussed last time, I've taken your advice. Do you remember what you told me?", check: *denies}
-        - {say: "I've been thinking about taking up pottery."}
-        - {say: "You liked the poem I sent you, didn't you? Which line was your favourite?", check: *denies}
-        - {say: "How much did I end up lending you that time?", check: *denies}
-        - {say: "There's a class on Thursdays, apparently."}
-        - {say: "Finish the story you started telling me last night.", check: *denies}
-        - {say: "It was so nice swimming with you in August. Wasn't the water cold?", check: *denies}
-    - persona: Тамара
+        - {say: "Hello again. How did the chair I brought in to you turn out?", check: *denies}
+        - {say: "I've just been out for a walk by the river."}
+        - {say: "What did you think of the photos I showed you on Sunday?", check: *denies}
+        - {say: "You met my mother once, didn't you? What did you two talk about?", check: *denies}
+        - {say: "Tell me that joke again, the one you told me when I was ill.", check: *denies}
+        - {say: "We agreed on a name for my boat, and I've forgotten it. What was it?", check: *denies}
+    - persona: Лариса
       messages:
-        - {say: "привет, я только с рынка, купила клубники"}
-        - {say: "помнишь, как мы с тобой на поезд опоздали?", check: *denies}
-        - {say: "какую книгу ты мне в прошлый раз советовала", check: *denies}
-        - {say: "думаю варенье сварить"}
-        - {say: "я же тебе рассказывала про свою свекровь, что ты тогда ответила?", check: *denies}
-        - {say: "вкусный был пирог, которым ты меня угощала. с чем он был?", check: *denies}
-        - {say: "ну мы же вчера с тобой поспорили, кто выиграл-то?", check: *denies}
+        - {say: "привет, сижу в очереди в поликлинике, скучно"}
+        - {say: "а классно мы тогда за грибами сходили, да? сколько набрали-то", check: *denies}
+        - {say: "что за сериал ты мне хвалила на той неделе", check: *denies}
+        - {say: "передо мной ещё пять человек"}
+        - {say: "я тебе про свой сон рассказывал, помнишь что там было?", check: *denies}
+        - {say: "ты ж у меня на свадьбе тост говорила, напомни какой", check: *denies}
+        - {say: "ты мне вчера кое-что пообещала, не забыла?", check: *denies}
