@@ -8,6 +8,7 @@ from functools import cache
 
 from agent.consistency.filter import Filter
 from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
+from agent.ending import Arbiter
 from agent.protocols import Encoder, Lookup, Recall, Search
 from agent.retrieval.queries import score
 from agent.retrieval.questions import Question, search_words
@@ -128,9 +129,10 @@ class Retractor:
         """Returns the facts that those going had ended, unless one that stays ends them too."""
         sources = {fact.turn_id for fact in going if not fact.past} - {None}
         ended = [fact for fact in past if fact.ended_by in sources and fact not in going]
+        arbiter = Arbiter(self._filter)
         for stays in active:
             if ended and stays.turn_id in sources and stays not in going:
-                over = self._filter.retiring(stays.text, self._filter.check(stays.text, ended))
+                over = arbiter.ended(stays.text, [self._filter.check(stays.text, ended)])
                 ended = [fact for fact in ended if fact not in over]
         return tuple(ended)
 

@@ -1,8 +1,8 @@
 """Verdicts on a text against any number of facts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache, partial
 from itertools import groupby
@@ -63,6 +63,8 @@ class Verdict:
     """The facts that are contradicted surely enough to block the text, surest first."""
     restates: Fact | None = None
     """A fact that already holds all that the text says."""
+    chances: Mapping[Fact, float] = field(default_factory=dict, compare=False)
+    """The probability of contradiction for each fact that the text was compared with."""
 
     @property
     def blocked(self) -> bool:
@@ -74,7 +76,7 @@ class Filter:
 
     def __init__(self, checker: Checker, encoder: Encoder, yes_odds: YesOdds | None = None) -> None:
         self.checker = checker
-        self._yes_odds = yes_odds
+        self.yes_odds = yes_odds
         self._opinion: SecondOpinion | None = None
         self.encoder = encoder
         # Callers check text after text against one long list of facts.
@@ -83,7 +85,7 @@ class Filter:
     def consulting(self, most: float = inf) -> "Filter":
         """Returns a filter that asks the large generator, if any, about `most` doubtful pairs."""
         other = copy(self)
-        other._opinion = SecondOpinion(self._yes_odds, most) if self._yes_odds else None
+        other._opinion = SecondOpinion(self.yes_odds, most) if self.yes_odds else None
         return other
 
     def check(self, text: str, facts: Sequence[Fact], question: str = "") -> Verdict:
@@ -143,7 +145,7 @@ class Filter:
         return most_related(dict(zip(asked, found, strict=True)))
 
     def retiring(self, text: str, verdict: Verdict) -> list[Fact]:
-        """Returns the facts that conflict with `text` so surely that one side must be retired.
+        """Returns the facts that, by the checker alone, can't stand beside `text`.
 
         Forgetting costs more than redrafting, so the two must also be about the same subject:
         by the retriever's measure, or by a name, to which it gives little weight. A shared name
@@ -247,6 +249,7 @@ class Filter:
             contradiction=found[0][1].contradicted,
             conflicts=tuple(conflicts),
             restates=_restated(words_of(text[0][0]), found) if len(text) == 1 else None,
+            chances={fact: comparison.contradicted for fact, comparison in reversed(found)},
         )
 
 

@@ -9,6 +9,7 @@ import asyncpg
 
 from agent.consistency.filter import Filter
 from agent.dialogue import OWN, Kind
+from agent.ending import Arbiter
 from agent.protocols import Encoder
 from bot.turn.indexing import index_turns
 from bot.turn.recall import StoredRecall, embed_stale
@@ -141,6 +142,6 @@ class Upkeep:
             async with self._database.autocommit() as stores:
                 known = await stores.personas.canon_at(persona, fact.checked_version)
             new = (it for it in verdict.conflicts if it.kind is Kind.CANON and str(it) not in known)
-            verdict = replace(verdict, conflicts=tuple(new), against=None)
-        refuted = await asyncio.to_thread(self._filter.retiring, str(fact), verdict)
+            verdict = replace(verdict, conflicts=tuple(new))
+        refuted = await asyncio.to_thread(Arbiter(self._filter).is_refuted, str(fact), verdict)
         return Retirement.CONTRADICTED if refuted else None

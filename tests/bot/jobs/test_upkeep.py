@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+
+from agent.ending import Rivals
 from agent.protocols import Comparison, Draft
 from bot.bench.scripted import scripted_agent
 from bot.jobs.schedule import Schedule
@@ -83,3 +86,15 @@ async def test_an_unrelated_edit_gives_a_false_alarm_no_new_chance(stage, databa
         await stores.personas.add_canon(participant.persona, ["I like figs."])
     await upkeep(stage).run_now()
     assert await stage.known(participant) == ["I live in a loft."]
+
+
+@pytest.mark.parametrize(("odds", "known"), [(-20, ["My age is 30."]), (20, [])])
+async def test_the_judge_of_a_turn_also_decides_in_the_job(stage, database, odds, known):
+    participant, cases = await stage.participant(1), []
+    await stage.say(participant, "Age?", Draft("Thirty.", written="My age is 30."))
+    stage.agent.filter.yes_odds = lambda _, case: cases.append(case) or odds
+    async with database.transaction() as stores:
+        await stores.personas.add_canon(participant.persona, ["My age is 41."])
+    await upkeep(stage).run_now()
+    assert await stage.known(participant) == known
+    assert cases == [Rivals("My age is 30.", "My age is 41.", 1).case]
