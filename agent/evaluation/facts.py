@@ -3,7 +3,6 @@
 The chats are played here. A grader judges the answers on one sheet, and the facts on another.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -16,7 +15,7 @@ from agent.corpora import Dialogue
 from agent.errors import CorpusError
 from agent.evaluation import Figures, read_script, talk
 from agent.evaluation.bots import Bot, Persona, ask, side_by_side
-from agent.evaluation.transcripts import Said
+from agent.evaluation.transcripts import Said, by_group
 from agent.history import MAX_EXCHANGES
 
 _PAUSE = timedelta(minutes=1)
@@ -121,9 +120,6 @@ def play(chats: Sequence[Chat], bot: Bot) -> list[Said]:
 
 def figures(said: Sequence[Said]) -> dict[str, Figures]:
     """Returns, by part, how much there is to grade."""
-    parts = defaultdict(list)
-    for each in said:
-        parts[each.group].append(each)
     return {
         part: {
             "turns": len(rows),
@@ -132,5 +128,5 @@ def figures(said: Sequence[Said]) -> dict[str, Figures]:
             "facts stored": sum(len(each.turn["user_facts_stored"]) for each in rows),
             "facts ended": sum(len(each.turn["user_facts_ended"]) for each in rows),
         }
-        for part, rows in parts.items()
+        for part, rows in by_group(said).items()
     }

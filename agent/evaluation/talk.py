@@ -1,6 +1,5 @@
 """Chats on real people's messages and on written scenes, for a grader to read."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
@@ -13,7 +12,7 @@ from agent.corpora import Dialogue
 from agent.errors import CorpusError
 from agent.evaluation import Figures, read_script, share
 from agent.evaluation.bots import Bot, Persona, ask, side_by_side
-from agent.evaluation.transcripts import Said
+from agent.evaluation.transcripts import Said, by_group
 from agent.text import language_of
 
 
@@ -80,9 +79,6 @@ def play(chats: Sequence[Chat], bot: Bot) -> list[Said]:
 
 def figures(said: Sequence[Said]) -> dict[str, Figures]:
     """Returns, by group, what can be counted without a grader."""
-    groups = defaultdict(list)
-    for each in said:
-        groups[each.group].append(each)
     return {
         group: {
             "replies": len(rows),
@@ -91,5 +87,5 @@ def figures(said: Sequence[Said]) -> dict[str, Figures]:
             "had a draft blocked": share(bool(each.turn["rejected"]) for each in rows),
             "fell back on a stock line": share(each.turn["route"] == "fallback" for each in rows),
         }
-        for group, rows in groups.items()
+        for group, rows in by_group(said).items()
     }

@@ -33,6 +33,13 @@ class Said:
     """How the reply came about, as `chat --jsonl` gives it."""
 
 
+def by_group(said: Iterable[Said]) -> dict[str, list[Said]]:
+    groups = defaultdict(list)
+    for each in said:
+        groups[each.group].append(each)
+    return groups
+
+
 def as_lines(said: Iterable[Said]) -> str:
     return "".join(json.dumps(asdict(each), ensure_ascii=False) + "\n" for each in said)
 

@@ -1,8 +1,9 @@
 """The `eval` commands that hold chats with the bot, and the one that sums up their grades."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -10,6 +11,11 @@ from agent.dialogue import Mode
 from agent.errors import CorpusError
 from bot.cli.figures import AsJson, Seed, files, show
 from bot.settings import read_settings
+
+if TYPE_CHECKING:
+    from agent.corpora import Dialogue
+    from agent.evaluation.bots import Bot, Persona
+    from agent.evaluation.transcripts import Said
 
 app = typer.Typer()
 
@@ -23,7 +29,7 @@ Data = Annotated[
 Chats = Annotated[int, typer.Option(min=1, help="Dialogues to take from each file.")]
 Turns = Annotated[int, typer.Option(min=1, help="Messages to take from each dialogue.")]
 Scenes = Annotated[bool, typer.Option(help="Play the script's scenes too.")]
-_NOTHING_TO_SAY = "There is nothing to say: give --data, or play the scenes"
+Chat = TypeVar("Chat")
 
 
 @app.command()
@@ -39,22 +45,14 @@ def talk(
     as_json: AsJson = False,
 ) -> None:
     """Chat on real people's messages and on scenes, and write the replies down for grading."""
-    from agent.corpora import read_dialogues
-    from agent.evaluation import CASES, sample, sheets, transcripts
+    from agent.evaluation import CASES
     from agent.evaluation import talk as measure
-    from bot.research.trial_bot import trial_runs
 
-    sheets.refuse_if_graded(output)
     cases = measure.Script.read(script or CASES / "talk.yaml")
     planned = list(measure.scene_chats(cases)) if scenes else []
-    for path in files(data, "dev*"):
-        dialogues = sample(read_dialogues(path), chats, seed)
-        planned += measure.corpus_chats(cases, path.resolve().parent.name, dialogues, turns)
-    if not planned:
-        raise typer.BadParameter(_NOTHING_TO_SAY)
-    with trial_runs(read_settings(), cases.personas, mode) as run:
-        system, said = run(partial(measure.play, planned))
-    transcripts.write(output, system, said)
+    for group, dialogues in _sampled(data, chats, seed):
+        planned += measure.corpus_chats(cases, group, dialogues, turns)
+    said = _played(measure.play, planned, cases.personas, mode, output)
     for group, figures in measure.figures(said).items():
         show(group, figures, as_json=as_json)
 
@@ -114,22 +112,14 @@ def facts(
     as_json: AsJson = False,
 ) -> None:
     """Tell the bot facts and ask about them, and write down what it stores and answers."""
-    from agent.corpora import read_dialogues
-    from agent.evaluation import CASES, fact_sheet, sample, sheets, transcripts
+    from agent.evaluation import CASES, fact_sheet
     from agent.evaluation import facts as measure
-    from bot.research.trial_bot import trial_runs
 
-    sheets.refuse_if_graded(output)
     cases = measure.Script.read(script or CASES / "facts.yaml")
     planned = list(cases.chats(part or ())) if scenes else []
-    for path in files(data, "dev*"):
-        dialogues = sample(read_dialogues(path), chats, seed)
-        planned += cases.corpus_chats(path.resolve().parent.name, dialogues, turns)
-    if not planned:
-        raise typer.BadParameter(_NOTHING_TO_SAY)
-    with trial_runs(read_settings(), cases.personas, mode) as run:
-        system, said = run(partial(measure.play, planned))
-    transcripts.write(output, system, said)
+    for group, dialogues in _sampled(data, chats, seed):
+        planned += cases.corpus_chats(group, dialogues, turns)
+    said = _played(measure.play, planned, cases.personas, mode, output)
     fact_sheet.write(output)
     for name, figures in measure.figures(said).items():
         show(name, figures, as_json=as_json)
@@ -148,3 +138,34 @@ def grades(
         raise CorpusError(f"{folder} has no grades yet: put y or n in a sheet's last columns")
     for title, figures in graded.items():
         show(title, figures, as_json=as_json)
+
+
+def _sampled(
+    data: list[Path] | None, count: int, seed: int
+) -> Iterator[tuple[str, list["Dialogue"]]]:
+    """Yields some dialogues of each file, after the name of its folder."""
+    from agent.corpora import read_dialogues
+    from agent.evaluation import sample
+
+    for path in files(data, "dev*"):
+        yield path.resolve().parent.name, sample(read_dialogues(path), count, seed)
+
+
+def _played(
+    play: Callable[[Sequence[Chat], "Bot"], list["Said"]],
+    planned: Sequence[Chat],
+    personas: Sequence["Persona"],
+    mode: Mode,
+    output: Path,
+) -> list["Said"]:
+    """Holds the chats with the bot, and writes their transcript."""
+    from agent.evaluation import sheets, transcripts
+    from bot.research.trial_bot import trial_runs
+
+    sheets.refuse_if_graded(output)
+    if not planned:
+        raise typer.BadParameter("There is nothing to say: give --data, or play the scenes")
+    with trial_runs(read_settings(), personas, mode) as run:
+        system, said = run(partial(play, planned))
+    transcripts.write(output, system, said)
+    return said

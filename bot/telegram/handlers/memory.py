@@ -10,12 +10,12 @@ from aiogram.filters import CommandObject
 from aiogram.filters.callback_data import CallbackData
 from aiogram.methods import EditMessageText
 from aiogram.types import CallbackQuery, InlineKeyboardMarkup, Message
-from aiogram.utils.keyboard import InlineKeyboardBuilder
 from pydantic import Field
 
 from bot.telegram.handlers.privacy import sender
 from bot.telegram.outbound.responder import Responder
 from bot.telegram.ui.commands import command
+from bot.telegram.ui.pages import button, in_rows, keyboard
 from bot.translation import gettext as _
 from bot.turn.notes import note
 from bot.turn.participant import Participant
@@ -32,7 +32,6 @@ _WRITE = re.compile(
 )
 _LONGEST_FACT = 300
 _FACTS_IN_A_MESSAGE = 30
-_BUTTONS_IN_A_ROW = 5
 
 
 class Delete(CallbackData, prefix="memory"):
@@ -85,7 +84,7 @@ async def press_delete(
     if isinstance(shown := press.message, Message) and shown.text and shown.reply_markup:
         struck = rf"(?m)^({callback_data.fact_id}\.) .*"
         rows = [
-            [button for button in row if button.callback_data != press.data]
+            [it for it in row if it.callback_data != press.data]
             for row in shown.reply_markup.inline_keyboard
         ]
         buttons = InlineKeyboardMarkup(inline_keyboard=[row for row in rows if row])
@@ -165,8 +164,5 @@ async def _show(facts: Sequence[StoredFact], zone: tzinfo, answer: Responder) ->
         ]
         if page[-1] is facts[-1]:
             parts.append(_usage())
-        buttons = InlineKeyboardBuilder()
-        for fact in page:
-            buttons.button(text=f"🗑 {fact.id}", callback_data=Delete(fact_id=fact.id))
-        buttons.adjust(_BUTTONS_IN_A_ROW)
-        await answer("\n\n".join(parts), buttons=buttons.as_markup())
+        bins = [button(f"🗑 {fact.id}", Delete(fact_id=fact.id)) for fact in page]
+        await answer("\n\n".join(parts), buttons=keyboard(in_rows(bins)))

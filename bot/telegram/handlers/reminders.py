@@ -12,7 +12,7 @@ from pydantic import Field
 from bot.telegram.handlers.privacy import sender
 from bot.telegram.outbound.responder import Responder
 from bot.telegram.ui.commands import command
-from bot.telegram.ui.pages import button, keyboard
+from bot.telegram.ui.pages import button, in_rows, keyboard
 from bot.translation import gettext as _
 from bot.turn.check_ins import CLOSES, OPENS
 from bot.turn.participant import Participant
@@ -26,7 +26,6 @@ _CANCEL = re.compile(
 )
 _SWITCH = {"on": True, "yes": True, "вкл": True, "да": True}
 _SWITCH |= {"off": False, "no": False, "выкл": False, "нет": False}
-_BUTTONS_IN_A_ROW = 5
 
 
 class Cancel(CallbackData, prefix="reminder"):
@@ -113,6 +112,5 @@ async def check_ins(
 
 
 async def _show(own: Sequence[Reminder], text: str, answer: Responder) -> None:
-    row = [button(f"🗑 {it.id}", Cancel(reminder_id=it.id)) for it in own]
-    rows = [row[i : i + _BUTTONS_IN_A_ROW] for i in range(0, len(row), _BUTTONS_IN_A_ROW)]
+    rows = in_rows([button(f"🗑 {it.id}", Cancel(reminder_id=it.id)) for it in own])
     await answer(text, buttons=keyboard(rows) if rows else None)

@@ -21,6 +21,7 @@ RowId = Annotated[int, Field(ge=0, lt=2**63)]
 """A payload can be made up, and must still fit a column."""
 Row = list[InlineKeyboardButton]
 Item = TypeVar("Item")
+_IN_A_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ def one_line(text: str, characters: int) -> str:
 
 def button(text: str, payload: CallbackData) -> InlineKeyboardButton:
     return InlineKeyboardButton(text=text, callback_data=payload.pack())
+
+
+def in_rows(buttons: Row) -> list[Row]:
+    return [buttons[i : i + _IN_A_ROW] for i in range(0, len(buttons), _IN_A_ROW)]
 
 
 def keyboard(rows: Iterable[Row]) -> InlineKeyboardMarkup | None:

@@ -23,7 +23,7 @@ from bot.telegram.handlers.admin.arguments import (
 from bot.telegram.handlers.admin.disputes import tell
 from bot.telegram.outbound.responder import Responder
 from bot.telegram.ui.commands import command
-from bot.telegram.ui.pages import Page, Row, RowId, button, keyboard, show
+from bot.telegram.ui.pages import Page, Row, RowId, button, in_rows, keyboard, show
 from bot.translation import gettext as _
 from bot.turn.participant import Participant
 from bot.turn.service import TurnService
@@ -31,8 +31,6 @@ from memory.database import Database
 from memory.stores import Stores
 from memory.tables.facts import StoredFact
 from memory.tables.personas import Persona
-
-_BUTTONS_IN_A_ROW = 4
 
 
 class Delete(CallbackData, prefix="delfact"):
@@ -177,7 +175,7 @@ def _page(persona: Persona, canon: Sequence[StoredFact], wanted: int) -> tuple[s
         button(f"🗑 {n}", Delete(persona_id=persona.id, fact_id=fact.id, page=page.number))
         for n, fact in enumerate(facts, page.offset + 1)
     ]
-    rows = [bins[i : i + _BUTTONS_IN_A_ROW] for i in range(0, len(bins), _BUTTONS_IN_A_ROW)]
+    rows = in_rows(bins)
     rows.append(page.arrows(lambda to: OnPersona(action="facts", persona_id=persona.id, page=to)))
     hint = _("To delete one, press its number or send /delfact {name} NUMBER")
     text = _listed(persona, facts, page.offset + 1)
