@@ -36,7 +36,9 @@ _KEYWORDS = {
 }
 """By kind, the most telling first."""
 _MISSPELT = {"remind": "remind", "reminder": "reminder", "напомни": "remind"}
-_RIGHTLY_SPELT = re.compile("remind(?:s|ed)|remain.*|reind.*|[зп]?а?помн.*|напомни[лт].*|наполн.*")
+_RIGHTLY_SPELT = re.compile(
+    "remind(?:s|ed)|remain.*|reind.*|[зп]?а?помн.*|напомни[лт].*|напомина[елю].*|наполн.*"
+)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _LIKE = {
     "YOU": "you u ya ты вы",

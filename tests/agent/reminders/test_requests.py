@@ -145,6 +145,22 @@ def test_calling_off_promising_and_pleading_are_told_from_what_is_like_them():
     assert [pleads(it) for it in ("Hi. Why haven't you replied?", "How was it?")] == [True, False]
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Эта книга напоминает мне о лете.",
+        "Её романы напоминают сказки.",
+        "Она всегда напоминала мне о доме.",
+        "Повесть может напомнить тебе Чехова.",
+        "Это напоминание о том, как хрупка жизнь.",
+        "Могу напомнить, о чём эта книга.",
+        "Her novel will remind you of home.",
+    ],
+)
+def test_what_a_book_reminds_one_of_is_no_promise(reply):
+    assert not promises(reply)
+
+
 PIECES = (
     "at in on the 0 1 12 24 31 99 9999 : . / - am pm h min half past to before days в через дня"
 )
