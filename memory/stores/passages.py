@@ -34,26 +34,30 @@ WITH asked AS MATERIALIZED (
     SELECT number - 1 AS number, plainto_tsquery('russian', word) AS query
     FROM unnest(CAST(:words AS text[])) WITH ORDINALITY AS given (word, number)
 ), sought AS MATERIALIZED (
-    SELECT vector, binary_quantize(vector) AS signs, last, 1 + last / :sample AS stride,
-        (SELECT CAST(string_agg(CAST(query AS text), ' | ') AS tsquery) FROM asked
-            WHERE numnode(query) > 0) AS any_word
+    SELECT vector, binary_quantize(vector) AS signs, last, 1 + last / :sample AS stride
     FROM CAST(CAST(:vector AS text) AS halfvec) AS vector,
         (SELECT max(position) AS last FROM passage WHERE {_OWN}) own
 ), sample AS MATERIALIZED (
-    SELECT CASE WHEN encoder = :encoder THEN {_DISTANCE} END AS distance FROM passage
+    SELECT terms, CASE WHEN encoder = :encoder THEN {_DISTANCE} END AS distance FROM passage
     WHERE {_OWN} AND position = ANY (ARRAY(SELECT generate_series(last, 1, -stride) FROM sought))
+), common AS MATERIALIZED (
+    SELECT number, stride * count(*) AS count FROM sought, asked JOIN sample ON terms @@ query
+    GROUP BY number, stride HAVING stride * count(*) > :common
 ), estimated AS MATERIALIZED (
     SELECT stride * (SELECT count(*) FROM sample) AS total, coalesce(
         (SELECT distance FROM sample ORDER BY distance OFFSET 2 * :shortlist / stride LIMIT 1),
         'Infinity'
-    ) AS radius
+    ) AS radius, (
+        SELECT CAST(string_agg(CAST(query AS text), ' | ') AS tsquery) FROM asked
+        WHERE numnode(query) > 0 AND number NOT IN (SELECT number FROM common)
+    ) AS rare_words
     FROM sought
 ), read AS MATERIALIZED (
     SELECT position, part, {_TIMELY} AS timely, terms,
         CASE WHEN encoder = :encoder THEN {_DISTANCE} END AS distance
     FROM passage
     WHERE {_OWN} AND (
-        terms @@ (SELECT any_word FROM sought) OR {_TIMELY}
+        terms @@ (SELECT rare_words FROM estimated) OR {_TIMELY}
         OR CASE WHEN encoder = :encoder THEN {_DISTANCE} <= (SELECT radius FROM estimated) END
     )
 ), hits AS MATERIALIZED (
@@ -61,7 +65,11 @@ WITH asked AS MATERIALIZED (
 ), counts AS MATERIALIZED (
     SELECT number, query, count,
         ln((SELECT total + 1.0 FROM estimated) / CAST(count AS float8)) AS rarity
-    FROM (SELECT number, count(*) FROM hits GROUP BY number) found JOIN asked USING (number)
+    FROM asked JOIN (
+        SELECT number, max(count) AS count
+        FROM (SELECT number, count(*) FROM hits GROUP BY number UNION ALL TABLE common) either
+        GROUP BY number
+    ) found USING (number)
 ), shortlist AS (
     (SELECT position, part FROM read WHERE distance >= 0 ORDER BY distance LIMIT :shortlist)
     UNION (
@@ -92,10 +100,12 @@ WHERE {_OWN} AND position = ANY (ARRAY(
 """Reads the index once for a shortlist, by the signs of the vectors and by rare words. The best of
 that by whole vectors and words together are nominated, for each side and within and outside the
 period. Each further pass would cost as much again, so a sample of the exchanges tells how many
-passages there are, and within what distance twice a shortlist of them lie.
+passages there are, within what distance twice a shortlist of them lie, and which words are common.
 """
-_SAMPLE = 1000
+_SAMPLE = 500
 """Exchanges. A shorter conversation is its own sample."""
+_COMMON = 700
+"""Passages. A word that more have brings none onto the shortlist by itself."""
 _SHORTLIST = 600
 _NOMINEES = 60
 
@@ -196,6 +206,7 @@ class Passages(Store):
             "until": until,
             "shortlist": _SHORTLIST,
             "sample": _SAMPLE,
+            "common": _COMMON,
             "nominees": _NOMINEES,
         }
         rows = await (await self._session.connection()).execute(_SEARCH, wanted)

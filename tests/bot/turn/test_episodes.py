@@ -234,6 +234,19 @@ async def test_postgres_and_a_notebook_match_the_same_words(stage, ann):
     assert (found.total, found.counts) == (exact.total, exact.counts) == (8, [1] * 8 + [0])
 
 
+async def test_a_common_word_is_counted_from_the_sample_and_still_matches(stage, ann, monkeypatch):
+    monkeypatch.setattr("memory.stores.passages._COMMON", 2)
+    for exchange in (("Rain again.", "Hm."), ("More rain.", "Ah."), ("Rain and hail.", "Wow.")):
+        await stage.say(ann, *exchange)
+    scope = Scope(ann.persona.id, ann.conversation.id, ANN, "en")
+    stored = StoredRecall(stage.database, scope, stage.agent.encoder.name)
+    for words, counts in ((["rain", "hail"], [3, 1]), (["rain"], [3])):
+        lookup = Lookup(words, np.ones(384, np.float32) / 384**0.5, 1, 3)
+        found = await asyncio.to_thread(stored.episodes, lookup)
+        assert found.counts == counts
+        assert sum(0 in it.words for it in found.matches) == 3
+
+
 def test_no_word_that_postgres_ignores_is_asked_for():
     for language in ("english", "russian"):
         [path] = installation().rglob(f"{language}.stop")
