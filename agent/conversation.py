@@ -7,7 +7,7 @@ from datetime import datetime
 from agent.agent import Agent
 from agent.character import Character
 from agent.dialogue import Episode, Fact, Mode, Outcome, Retraction, System, Turn
-from agent.history import PastTurn, history, referents
+from agent.history import MAX_EXCHANGES, PastTurn, history, last_talk, referents
 from agent.notebook import Bank, Notebook
 
 
@@ -46,6 +46,7 @@ class Conversation:
             now=now,
             out_of_view=window.before(count),
             referents=referents(self._past),
+            last_talk=last_talk(self._past[-MAX_EXCHANGES - 1 :], now),
         )
         outcome = self._agent.respond(turn, self.notebook)
         self._keep(PastTurn(message, outcome.reply, now, id=count + 1), outcome)

@@ -160,6 +160,8 @@ class Turn:
     """Set when the character writes first. The message is then empty."""
     referents: Sequence[int] = ()
     """The ids of the turns that a "just kidding" may mean, likeliest first."""
+    last_talk: datetime | None = None
+    """When the speaker wrote before their latest long pause, if that was within a few turns."""
 
     @property
     def lines(self) -> list[Line]:

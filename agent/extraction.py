@@ -1,15 +1,19 @@
 """Drawing facts from what someone said. A fact is kept only if their words bear it out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import chain
 
 from agent.consistency.filter import SOURCE, Filter, Label
 from agent.dialogue import Fact
+from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
 from agent.profile import Profile
 from agent.protocols import NoteTaker, Prompt, answering
+from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
+from agent.statements import statements
 from agent.text import clauses, language_of, passages, sentences, words
 from agent.wording import LANGUAGES
 
@@ -23,10 +27,6 @@ _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
 _SURELY = 0.93
 """The support that a doubted note needs. Refusing one costs little: the sentence itself is kept."""
-_AND = re.compile(
-    r"(?:^| )(?:and|but|so|и|а|но) (?=(?:i|im|my|we|я|у меня|мо[йя])\b)", re.IGNORECASE
-)
-"""Where a sentence goes on to another statement about its writer."""
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -55,13 +55,8 @@ class Extractor:
                 give_way()
                 # How a text opens, as with "Translate this:", can change what all of it means.
                 source = f"{sentences(said)[0][:_OPENING]} {part}"
-            readable = self._profile.writes(language_of(part))
             reading = replace(prompt, lines=(*before, replace(last, text=part)))
-            claims = self._notes.claims(reading) if readable else ()
-            kept = self.borne_out(source, question, claims, surely=doubted)
-            if doubted or not readable:
-                kept += self.borne_out(source, question, self._passed_over(part, question, kept))
-            found += kept
+            found += self._of_passage(reading, source, question, doubted=doubted)
             if len(found) >= MOST_CLAIMS:
                 break
         return list(dict.fromkeys(found))[:MOST_CLAIMS]
@@ -85,24 +80,60 @@ class Extractor:
             return True
         return self._filter.check(reply, [Fact(fact)], question).label is Label.ENTAILED
 
-    def _passed_over(self, said: str, question: str, kept: Sequence[str]) -> list[str]:
-        """Returns the sentences, or parts, that tell of their writer and that gave no kept claim.
+    def _of_passage(
+        self, reading: Prompt, source: str, question: str, *, doubted: bool
+    ) -> list[str]:
+        """Returns the facts in the prompt's last line, which is a part of `source`."""
+        said = reading.lines[-1].text
+        readable = self._profile.writes(language_of(said))
+        if readable and not doubted:
+            return self.borne_out(source, question, self._notes.claims(reading))
+        if language_of(said) not in LANGUAGES:
+            own = [it for it in self._filter.disclosures(said) if len(it) <= _LONGEST_FACT]
+            return self.borne_out(source, question, own)
+        parts = {it: statements(it) for it in map(_stated, sentences(said)) if words(it)}
+        scores = lasting([*parts, *chain(*parts.values())], self._filter.encoder)
+        claims = (
+            self._noted(reading, question, max(scores.values(), default=-1)) if readable else []
+        )
+        kept = self.borne_out(source, question, claims, surely=True)
+        telling = {text for text, score in scores.items() if score > WORTH_QUOTING}
+        own = self._passed_over(parts, telling, question, kept)
+        return kept + self.borne_out(source, question, own)
+
+    def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
+        """Returns the note-taker's claims on a passage whose most lasting part has this score."""
+        if not self._profile.notes_trivia:
+            return self._notes.claims(reading)
+        if score <= WORTH_READING and "?" not in question:  # "Three" can tell much, as an answer.
+            return []
+        notes = lasting(self._notes.claims(reading), self._filter.encoder)
+        return [note for note in notes if notes[note] > WORTH_NOTING]
+
+    def _passed_over(
+        self,
+        parts: Mapping[str, Sequence[str]],
+        telling: Set[str],
+        question: str,
+        kept: Sequence[str],
+    ) -> list[str]:
+        """Returns those of the `telling` sentences, or of their parts, that gave no kept claim.
 
         Where a note-taker fails, the speaker's own words are the truest note that can be made.
         """
-        if language_of(said) not in LANGUAGES:
-            return [it for it in self._filter.disclosures(said) if len(it) <= _LONGEST_FACT]
         found: list[str] = []
-        for sentence in map(_stated, sentences(said)):
-            parts = [it.strip(",;—–- ") for each in clauses(sentence) for it in _AND.split(each)]
-            telling = [it for it in parts if subject_of(it) is Subject.TELLS]
-            if not (telling or subject_of(sentence) is Subject.TELLS):
+        for sentence, own in parts.items():
+            if telling.isdisjoint([sentence, *own]):
                 continue
-            if len(sentence) <= _LONGEST_FACT and not self.borne_out(sentence, question, kept):
+            fits = len(sentence) <= _LONGEST_FACT
+            if fits and not self.borne_out(sentence, question, kept):
                 found.append(sentence)
-            elif len(parts) > 1:
-                short = (it for it in telling if len(it) <= _LONGEST_FACT)
-                found += [it for it in short if not self.borne_out(it, question, kept)]
+            elif len(own) > 1:
+                short = (it for it in own if it in telling and len(it) <= _LONGEST_FACT)
+                left = [it for it in short if not self.borne_out(it, question, kept)]
+                # "She is six" needs the rest of its sentence to say who is.
+                plain = [it for it in left if Question.read(it, None).of_bot is False]
+                found += [sentence] if fits and plain != left else plain
             if len(found) >= _CLAIMS_A_PASSAGE:
                 break
         return found

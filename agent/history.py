@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import TypeVar
 
 from agent.dialogue import Line
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 MAX_EXCHANGES = 8
 """No generator's window is wider. The export's privacy screen looks back as far."""
+PAUSE = timedelta(hours=6)
+"""A longer silence ends a talk."""
 _REACH = 3
 
 
@@ -79,6 +82,12 @@ def history(
     if quoted and lines[-1:] != [quoted]:
         lines = [*lines[max(0, len(lines) - 2 * (window.most - 1)) :], quoted]
     return lines
+
+
+def last_talk(latest: Sequence[PastTurn], now: datetime) -> datetime | None:
+    """Returns the time of the speaker's last message before the talk that is going on `now`."""
+    times = [now, *(turn.at for turn in reversed(latest) if turn.at and turn.message)]
+    return next((before for after, before in pairwise(times) if after - before > PAUSE), None)
 
 
 def referents(latest: Sequence[PastTurn], quoted: Line | None = None) -> list[int]:

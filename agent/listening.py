@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from agent.consistency.filter import Filter
+from agent.correction import Corrector
 from agent.dates import anchored
 from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
 from agent.extraction import Extractor
@@ -27,6 +28,7 @@ class Listener:
         self._encoder = encoder
         self._filter = filter_
         self._retractor = Retractor(encoder, filter_)
+        self._corrector = Corrector(encoder)
 
     def listen(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> Heard:
         if turn.forwarded or turn.cue:
@@ -37,12 +39,20 @@ class Listener:
             recall = _Amended(
                 recall, self._encoder, retraction.facts, restored, retraction.turn_ids
             )
-        claims = self._extractor.facts(Prompt.of(replace(turn, message=request.rest), opening))
-        dated = [anchored(claim, turn.now) for claim in claims]
-        news = user_news(dated, recall, self._filter, self._encoder)
+        if not request.act and (correction := self._corrector.correction(turn, recall)):
+            without = _Amended(recall, self._encoder, correction.wrong)
+            news = self._news(correction.mended, without, opening)
+            news[:1] = [replace(it, replaces=(*correction.wrong, *it.replaces)) for it in news[:1]]
+        else:
+            news = self._news(replace(turn, message=request.rest), recall, opening)
         if ended := [old for each in news for old in each.replaces]:
             recall = _Amended(recall, self._encoder, ended)
         return Heard(recall, news, request, retraction)
+
+    def _news(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> list[News]:
+        claims = self._extractor.facts(Prompt.of(turn, opening))
+        dated = [anchored(claim, turn.now) for claim in claims]
+        return user_news(dated, recall, self._filter, self._encoder)
 
 
 @dataclass(frozen=True)

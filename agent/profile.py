@@ -30,10 +30,16 @@ class Profile:
     """Whether that list is often empty when it shouldn't be, so that it must be asked again."""
     misreads_users: bool = False
     """Whether its notes on a user are often nearly right, or taken from what isn't meant."""
+    notes_trivia: bool = False
+    """Whether it notes what will pass, such as "I am on a bus", as readily as what lasts."""
+    needs_plain_facts: bool = False
+    """Whether it can answer about the user only from one fact, in its language and not yet past."""
     tells_owners_apart: bool = False
     """Whether it can be shown the persona's and the user's facts together."""
     admits_ignorance: bool = False
     """Whether it can be told that memory has no answer, and will say so."""
+    knows_the_date: bool = False
+    """Whether its prompt says what day it is, and how long the speaker was away."""
     follows_cues: bool = False
     """Whether it can be told to write first."""
 
@@ -57,6 +63,8 @@ def marker_profile(languages: frozenset[str] = frozenset({"en"})) -> Profile:
         notes_claims=True,
         omits_claims=True,
         misreads_users=True,
+        notes_trivia=True,
+        needs_plain_facts=True,
     )
 
 
@@ -71,6 +79,7 @@ INSTRUCT = Profile(
     opening_facts=16,
     tells_owners_apart=True,
     admits_ignorance=True,
+    knows_the_date=True,
     follows_cues=True,
 )
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""

@@ -12,6 +12,7 @@ from datetime import datetime, time, timedelta
 
 from agent.dates import Period
 from agent.dialogue import Episode, Passage, Turn
+from agent.history import PAUSE
 from agent.protocols import Encoder, Lookup, Match, Matches, Recall, Search
 from agent.retrieval.queries import SCALE
 from agent.retrieval.questions import Question, looks_back, search_words
@@ -32,8 +33,6 @@ _RIGHT_SPEAKER = 4.0
 _IN_PERIOD = 6.0
 _TOLD_WITHIN = timedelta(days=7)
 """What happened in a period is often told soon after it, which earns half as much."""
-_PAUSE = timedelta(hours=6)
-"""Lines that are further apart than this are not neighbours."""
 
 # Whether a passage is shown. Its relevance is its cosine, plus a share for the words that it has.
 _ALL_WORDS = 0.4
@@ -167,7 +166,7 @@ def _episodes(chosen: Sequence[Ranked], ranked: Sequence[Ranked], turn: Turn) ->
 
 
 def _are_neighbours(one: Passage, other: Passage) -> bool:
-    paused = one.at and other.at and abs(one.at - other.at) > _PAUSE
+    paused = one.at and other.at and abs(one.at - other.at) > PAUSE
     return abs(one.position - other.position) <= 1 and not paused
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from agent.text import stem, words
+from agent.text import clauses, stem, words
 
 Features = Mapping[str, float]
 Matrix = NDArray[np.float64]
@@ -29,6 +29,8 @@ _RIDGE = 0.3
 _UNFAMILIAR = -0.6
 """The score of wording that no example has."""
 _LETTERS = 4
+_MARKS = "\"'«»“”().,;:!?…*"
+_QUOTING = re.compile(r'(?:: |["“«])[\w{]')
 _SLOT = re.compile(r"\{.*?\}")
 
 
@@ -75,7 +77,7 @@ class WordingModel:
         features: Callable[[str], Features] = wording_of,
         others: Sequence[str] = (),
     ) -> None:
-        """All the examples in the files `others` count as `[other]`."""
+        """The examples in the files `others` count too, as `[other]` if `file` lacks the label."""
         self._file = file
         self._features = features
         self._others = others
@@ -96,9 +98,17 @@ class WordingModel:
         return label if score > bar else None
 
     @cached_property
-    def examples(self) -> list[tuple[str, str]]:
-        """The label and the text of each example in the model's own file."""
+    def written(self) -> list[tuple[str, str]]:
+        """The label and the text of each line in the model's own file."""
         return list(_read(self._file))
+
+    @cached_property
+    def examples(self) -> list[tuple[str, str]]:
+        return self.written
+
+    @property
+    def all_examples(self) -> list[tuple[str, str]]:
+        return [*self.examples, *(it for file in self._others for it in _read(file))]
 
     def _likeness(self, products: Matrix) -> Matrix:
         """The kernel, as a function of the product of two sentences' features."""
@@ -106,11 +116,8 @@ class WordingModel:
 
     @cached_property
     def _fitted(self) -> _Fit:
-        examples = [
-            *self.examples,
-            *((_OTHER, it) for file in self._others for _, it in _read(file)),
-        ]
-        labels = sorted({label for label, _ in examples} - {_OTHER})
+        examples = self.all_examples
+        labels = sorted({label for label, _ in self.examples} - {_OTHER})
         columns, x = _matrix([self._features(text) for _, text in examples])
         y = np.array([[1 if own == it else -1 for it in labels] for own, _ in examples])
         kernel = self._likeness((x @ x.T).toarray()) + _RIDGE * np.eye(len(y))
@@ -122,7 +129,8 @@ class PatternModel(WordingModel):
 
     An example can put such words in braces: "forget that I have {asthma}". The kernel is
     quadratic, so a word counts only in company like that of the examples. In the file, the words
-    of a line that opens with `=` are read as one, and those after `~` are passed over.
+    of a line that opens with `=` are read as one, and those after `~` are passed over. Those
+    after `^` are read as if they opened the sentence, wherever they stand.
     """
 
     def __init__(self, file: str, others: Sequence[str] = ()) -> None:
@@ -145,11 +153,29 @@ class PatternModel(WordingModel):
         """Returns how a text's words are read. An unfamiliar one is read as itself."""
         return {self._readings.get(word, word) for word in plain_words(text)} - {""}
 
+    def blanks(self, sentence: str) -> list[str]:
+        """Returns the runs of unfamiliar words, as they were typed. A comma ends one."""
+        return [
+            " ".join(run).strip(_MARKS)
+            for clause in clauses(sentence)
+            for is_blank, run in groupby(clause.split(), self._is_unfamiliar)
+            if is_blank
+        ]
+
+    def _is_unfamiliar(self, typed: str) -> bool:
+        return any(word not in self._readings for word in plain_words(typed))
+
+    @cached_property
+    def _movable(self) -> set[str]:
+        return {word for line in _lines(self._file) if line[0] == "^" for word in plain_words(line)}
+
     def _pattern(self, sentence: str) -> Features:
         said = filter(None, (self._readings.get(word, "x") for word in plain_words(sentence)))
-        kept = [word for word, _ in groupby(said)]
+        kept = [word for word, _ in groupby(sorted(said, key=lambda it: it not in self._movable))]
         # Whole words count too, since "joke" and "joking" have one stem.
         whole = {f"={word}": len(kept) ** -0.5 for word in kept if word != "x"}
+        if _QUOTING.search(sentence):
+            whole["quotes"] = 0.5
         return {**wording_of(" ".join(kept) + "?" * ("?" in sentence)), **whole}
 
 
@@ -162,7 +188,7 @@ def _read(file: str) -> Iterator[tuple[str, str]]:
     for line in _lines(file):
         if line.startswith("["):
             label = line.strip("[]")
-        elif line[0] not in "#=~":
+        elif line[0] not in "#=~^":
             yield label, line
 
 

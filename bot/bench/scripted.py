@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from agent.speech import Audio
 from agent.text import sentences, words
 
 Step = str | Draft | Exception | Callable[[Prompt], str | Draft]
+_FAITHFUL = replace(marker_profile(), notes_trivia=False, needs_plain_facts=False)
 
 
 class WordEncoder:
@@ -108,7 +110,7 @@ class ScriptedGenerator:
 
     def __init__(self, *script: Step, profile: Profile | None = None) -> None:
         self.script = list(script)
-        self.profile = profile or marker_profile()
+        self.profile = profile or _FAITHFUL
         self.prompts: list[Prompt] = []
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:

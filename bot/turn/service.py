@@ -12,7 +12,7 @@ from time import perf_counter
 from agent.agent import Agent
 from agent.concerns import Classifier, Concern
 from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
-from agent.history import MAX_EXCHANGES, history, referents
+from agent.history import MAX_EXCHANGES, history, last_talk, referents
 from agent.protocols import ModelError, Recall
 from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
@@ -218,7 +218,7 @@ class TurnService:
         greeting = "" if participant.in_group else persona.greeting
         undone = instead_of.trace if instead_of and not instead_of.trace.erased else Trace()
         latest = [past_turn(each, zone, undone.retracts) for each in past]
-        quoted = said.quoted
+        quoted, now = said.quoted, (said.sent_at or datetime.now(UTC)).astimezone(zone)
         is_old = quoted and quoted not in history(latest, total, window, greeting)
         turn = Turn(
             said.text,
@@ -230,11 +230,12 @@ class TurnService:
             avoid=avoid,
             forwarded=said.forwarded,
             unseen=unseen(said.medium),
-            now=(said.sent_at or datetime.now(UTC)).astimezone(zone),
+            now=now,
             speaker=person.name if person and participant.in_group else "",
             out_of_view=window.before(total),
             quoted=quoted.text if quoted and is_old else "",
             referents=referents(latest, quoted),
+            last_talk=last_talk(latest, now),
             cue=said.cue,
         )
         without = instead_of.id if instead_of else None

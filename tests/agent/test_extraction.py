@@ -4,8 +4,9 @@ from agent.consistency.filter import Filter
 from agent.dialogue import Fact, Kind
 from agent.news import compared
 from agent.notebook import Notebook
-from agent.profile import INSTRUCT
+from agent.profile import INSTRUCT, marker_profile
 from agent.protocols import Comparison, Draft
+from agent.statements import statements
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, scripted_agent
 from tests.agent.test_agent import held, talk
 
@@ -78,6 +79,37 @@ def test_the_part_of_a_sentence_that_a_small_generator_passes_over_is_kept(monke
     )
     conversation.say("I live in Perth and I have two sons")
     assert held(conversation, Kind.USER) == ["I live in Perth", "I have two sons"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["I fix boats", "and", "my aunt is a judge"],
+        ["I am from Split", "but", "we live in Graz"],
+        ["я пекарь", "а", "моя дочь учится в Риге"],
+        ["my cousin and I own a bar"],
+        ["Lena and I split up"],
+        ["I grow beans and peas"],
+    ],
+)
+def test_a_sentence_is_split_only_where_another_statement_begins(parts):
+    assert statements(" ".join(parts)) == parts[::2]
+
+
+def test_a_clause_about_someone_else_is_kept_with_the_words_that_say_who(monkeypatch):
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["I have a son"])
+    monkeypatch.setattr(
+        Filter, "support", lambda _, cases: [float(claim in str(said)) for said, claim in cases]
+    )
+    conversation, _ = talk("Oh?")
+    conversation.say("I have a son, he is a dentist")
+    assert held(conversation, Kind.USER) == ["I have a son", "I have a son, he is a dentist"]
+
+
+def test_a_small_generator_s_note_on_what_will_pass_is_not_stored():
+    conversation, _ = talk("Oh?", profile=marker_profile())
+    conversation.say("I keep bees. I am so tired today.")
+    assert held(conversation, Kind.USER) == ["I keep bees."]
 
 
 def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):

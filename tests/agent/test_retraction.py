@@ -52,6 +52,22 @@ def test_most_requests_are_recognised():
     assert sum(Request.read(it).act is Act.FORGET for it in FORGETTING) >= 0.85 * len(FORGETTING)
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "забудь это пожалуйста",
+        "забудь, пожалуйста, это",
+        "Пожалуйста, забудь это",
+        "можешь это забыть?",
+        "не надо это запоминать",
+        "forget this please",
+        "pls delete this",
+    ],
+)
+def test_a_plain_request_to_forget_is_one_wherever_its_please_stands(message):
+    assert Request.read(message).act is Act.FORGET
+
+
 def test_what_only_sounds_like_a_request_changes_nothing():
     assert [it for it in NEITHER if Request.read(it).act] == []
 
@@ -94,7 +110,9 @@ def test_taking_back_restores_what_was_replaced(then, age):
     assert held(conversation, Kind.USER) == [f"My age is {age}."]
 
 
-@pytest.mark.parametrize("request_", ["forget who I am", "please forget the man", "forget my name"])
+@pytest.mark.parametrize(
+    "request_", ["forget who I am", "please forget that man", "forget my name"]
+)
 def test_a_request_that_names_nothing_stored_does_not_fall_on_the_last_message(request_):
     conversation, _ = talk(facts=[])
     conversation.say("Our goat is at the vet. I keep bees on the roof of a shed.")

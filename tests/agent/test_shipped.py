@@ -102,6 +102,9 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
         ),
         (["I am 38", "I am 150 years old lol", "just kidding"], ["38"], ["150"]),
         (["I work as a welder", "I keep bees", "forget my job"], ["bees"], ["welder"]),
+        (["I live in Derby", "Durham, not Derby"], ["durham"], ["derby"]),
+        (["I play the violin", "I meant cello"], ["cello"], ["violin"]),
+        (["I keep bees", "I'm on the bus", "I need to buy milk"], ["bees"], ["bus", "milk"]),
         (["I wish I had a sister", "Я работаю сварщиком"], ["сварщиком"], ["sister"]),
     ],
 )

@@ -1,0 +1,43 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from agent.dialogue import Fact, Kind, Route
+from agent.profile import INSTRUCT, marker_profile
+from tests.agent.test_agent import talk
+
+NOW = datetime(2027, 1, 6, 12, tzinfo=UTC)
+EXAM = "My exam is on Thursday 7 January 2027."
+
+
+def asked(facts, question, now=NOW, profile=None):
+    told = [Fact(it, Kind.USER) for it in facts]
+    conversation, _ = talk(facts=told, profile=profile or marker_profile())
+    return conversation.say(question, now)
+
+
+@pytest.mark.parametrize(
+    ("facts", "question", "reply"),
+    [
+        (["Я работаю сварщиком"], "what is my job?", "You told me: “Я работаю сварщиком”."),
+        (["Я живу в Туле."], "где я живу?", "С твоих слов: «Я живу в Туле»."),
+        (
+            ["My sister is called Ada.", "My sister is called Bea."],
+            "what are my sisters called?",
+            "You told me: “My sister is called Ada”, “My sister is called Bea”.",
+        ),
+        (
+            [EXAM],
+            "when is my exam?",
+            "You told me: “My exam is on Thursday 7 January 2027 (29 days ago, now past)”.",
+        ),
+    ],
+)
+def test_facts_that_a_small_generator_would_garble_are_quoted(facts, question, reply):
+    outcome = asked(facts, question, NOW + timedelta(30))
+    assert (outcome.reply, [it.fact.text for it in outcome.used]) == (reply, facts)
+    assert asked(facts, question, NOW + timedelta(30), INSTRUCT).route is Route.GENERATED
+
+
+def test_one_plain_fact_is_left_to_the_generator():
+    assert asked([EXAM], "when is my exam?").route is Route.GENERATED
