@@ -102,7 +102,7 @@ that by whole vectors and words together are nominated, for each side and within
 period. Each further pass would cost as much again, so a sample of the exchanges tells how many
 passages there are, within what distance twice a shortlist of them lie, and which words are common.
 """
-_SAMPLE = 500
+_SAMPLE = 1000
 """Exchanges. A shorter conversation is its own sample."""
 _COMMON = 700
 """Passages. A word that more have brings none onto the shortlist by itself."""
