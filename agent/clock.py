@@ -7,6 +7,7 @@ from agent.text import language_of, sentences
 from agent.wording import PatternModel
 
 _MODEL = PatternModel("clock.txt")
+_SURE = 0.2
 _LONGEST = 120
 _ANSWERS = {
     "day": {"en": "It's {}.", "ru": "Сегодня {} года."},
@@ -21,7 +22,7 @@ def by_the_clock(turn: Turn) -> str | None:
     if turn.forwarded or not turn.now or not 0 < len(asked) <= _LONGEST:
         return None
     language = "ru" if language_of(asked) == "ru" else "en"
-    match label := _MODEL.label(asked):
+    match label := _MODEL.label(asked, _SURE):
         case "day":
             told = format_date(turn.now, "EEEE, d MMMM y", language)
         case "time":

@@ -18,6 +18,8 @@ from agent.text import names, sentences, stem, words
 from agent.wording import PatternModel
 
 _MODEL = PatternModel("corrections.txt")
+_SURE = 0.2
+"""The score from which a message may change a fact."""
 _LONGEST = 80
 _LONGEST_VALUE = 3
 """Words."""
@@ -111,14 +113,14 @@ class Corrector:
 
 def _read(message: str) -> tuple[_Form, str, str] | None:
     """Returns a correction's form, its right words and, if it gives them, the wrong ones."""
-    if len(message := message.strip()) > _LONGEST:
+    if len(message := message.strip()) > _LONGEST or "?" in message:
         return None
     if starred := _STARRED.fullmatch(message):
         message = f"I meant {starred[1] or starred[2]}"
     values = _MODEL.blanks(message)
-    if not values or any(len(it.split()) > _LONGEST_VALUE for it in values):
+    if not (values and all(map(_is_value, values))):
         return None
-    label = _MODEL.label(message)
+    label = _MODEL.label(message, _SURE)
     match _Form(label) if label else None, values:
         case _Form.RIGHT_FIRST, [right, wrong]:
             return _Form.RIGHT_FIRST, right, wrong
@@ -127,6 +129,13 @@ def _read(message: str) -> tuple[_Form, str, str] | None:
         case (_Form.MEANT | _Form.OR_RATHER) as form, [right]:
             return form, right, ""
     return None
+
+
+def _is_value(text: str) -> bool:
+    """Whether it is a few words that name something, and no piece of a sentence."""
+    said = words(text)
+    names_it = len(Question.read(text, None).words) == len(said)
+    return len(said) <= _LONGEST_VALUE and names_it
 
 
 def _last_said(turn: Turn) -> Turn | None:

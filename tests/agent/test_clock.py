@@ -35,7 +35,12 @@ def test_a_generator_that_is_told_no_date_has_the_clock_answer_for_it(question, 
 
 @pytest.mark.parametrize(
     "message",
-    ["what day is my test?", "what time do you open?", "how long have you been a nurse?", "today"],
+    [
+        "what day is my test?",
+        "what time do you open?",
+        "how long have you been a nurse?",
+        "all the time",
+    ],
 )
 def test_other_questions_about_times_are_left_to_the_generator(message):
     assert not answer(message).reply.startswith(("It's", "We last"))

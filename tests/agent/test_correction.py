@@ -45,6 +45,7 @@ def test_a_short_correction_mends_the_fact(said, correction, fact):
         "not bad, thanks",
         "no wait, 5",
         "*waves*",
+        "you do not live",
         "no wait, really",
     ],
 )
