@@ -9,7 +9,7 @@ from agent.consistency.filter import SOURCE, Filter, Label
 from agent.dialogue import Fact
 from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
 from agent.profile import Profile
-from agent.protocols import NoteTaker, Prompt, answering
+from agent.protocols import NoteTaker, Prompt
 from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
@@ -25,8 +25,6 @@ _OPENING = 120
 _PASSAGE = SOURCE - _OPENING - 1
 _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
-_SURELY = 0.93
-"""The support that a doubted note needs. Refusing one costs little: the sentence itself is kept."""
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -67,11 +65,7 @@ class Extractor:
         """Returns those of the claims that follow from `said`, which answers `question`."""
         if not (claims := list(dict.fromkeys(claims))[:_CLAIMS_A_PASSAGE]):
             return []
-        if surely:
-            support = self._filter.support([(answering(question, said), it) for it in claims])
-            verdicts = [chance >= _SURELY for chance in support]
-        else:
-            verdicts = self._filter.bears_out(said, question, claims)
+        verdicts = self._filter.bears_out(said, question, claims, surely=surely)
         return [claim for claim, follows in zip(claims, verdicts, strict=True) if follows]
 
     def is_told(self, fact: str, reply: str, question: str) -> bool:

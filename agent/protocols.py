@@ -143,6 +143,8 @@ class Checker(Protocol):
     """The probability of contradiction from which a text is blocked."""
     borne_out: float
     """The probability of `restated` from which a fact follows from what was said."""
+    surely_borne_out: float
+    """The same, for a fact from a note-taker that often errs."""
 
     def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]: ...
 

@@ -103,6 +103,7 @@ class KvChecker:
         self.name = trained.name
         self.threshold: float = trained.settings["threshold"]
         self.borne_out: float = trained.settings.get("borne_out", 0.5)
+        self.surely_borne_out: float = trained.settings.get("surely_borne_out", 0.9)
         vectors = WordVectors(trained)
         self.parser = Parser(vectors)
         self._head = Head(vectors, trained.settings["sentence_size"], tree=trained.settings["tree"])

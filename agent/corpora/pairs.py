@@ -134,18 +134,21 @@ def _written(path: Path, lines: Sequence[tuple[int, str]]) -> list[Pair]:
     A fact or a text may be `question => words`.
     """
 
-    def said(line: str) -> Said:
-        question, _, words = line[2:].rpartition("=>")
-        return answering(question.strip(), words.strip())
-
     def premise(line: str) -> Premise:
         if line.startswith("F:"):
-            return said(line)
+            return written_said(line[2:])
         entries = (entry.split(":", 1) for entry in line[2:].split(";") if entry.strip())
         return {key.strip(): value.strip() for key, value in entries}
 
     [known] = each(path, lines[:1], premise)
-    return each(path, lines[1:], lambda r: Pair(known, said(r), _WRITTEN[r[0]], r[0] == "r"))
+    return each(
+        path, lines[1:], lambda r: Pair(known, written_said(r[2:]), _WRITTEN[r[0]], r[0] == "r")
+    )
+
+
+def written_said(text: str) -> Said:
+    question, _, words = text.rpartition("=>")
+    return answering(question.strip(), words.strip())
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class _Checker:
     def __init__(self, replay: Replay, model: Checker) -> None:
         self._replay, self._model = replay, model
         self.name, self.threshold = model.name, model.threshold
-        self.borne_out = model.borne_out
+        self.borne_out, self.surely_borne_out = model.borne_out, model.surely_borne_out
 
     def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
         return self._replay.once(self._model.compare, pairs)

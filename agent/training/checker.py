@@ -17,9 +17,9 @@ from agent.consistency.tree_lstm import Head
 from agent.consistency.trees import Tree, WordVectors
 from agent.corpora import CorpusError, Pair
 from agent.models.batches import padded
-from agent.models.trained import Trained, device
+from agent.models.trained import Trained, device, learned
 from agent.protocols import words_of
-from agent.training.lean import make_lean
+from agent.training.lean import make_lean, only_top
 from agent.training.loop import console, fit, like_length
 from agent.training.mix import Material, Mix
 from agent.training.run import Run, over_epochs
@@ -49,11 +49,15 @@ def train_checker(
     tree: bool = True,
     bert: bool = True,
     tree_epochs: float = 1,
+    layers: int | None = None,
+    keep: float = 0,
     start: Trained | None = None,
 ) -> Trained:
     """Trains a checker. With `start`, goes on from it and keeps its base, parser and threshold.
 
     Without `bert`, the verdicts are left to the tree-LSTM, as it is after its `tree_epochs` alone.
+    With `layers`, only so many of the base's top layers learn. With `keep`, the result is a
+    weighted mean with the weights that the joint steps began from, which forgets less.
     """
     trained = run.begin(start, lambda _: {"tree": tree, "bert": bert, "threshold": 0.5})
     steps = {}
@@ -104,11 +108,17 @@ def train_checker(
         make_lean(reader)
         both, joint = nn.ModuleList([reader, head]), batches(run.draw(epoch, run.batch))
         share = 1 if start else 0.85
-        steps["joint"] = fit(run, "joint", both, joint, partial(_loss, reader, head), share=share)
+        loss = partial(_loss, reader, head)
+        before = {name: it.to(device(), copy=True) for name, it in learned(both).items() if keep}
+        with only_top(reader, layers):
+            steps["joint"] = fit(run, "joint", both, joint, loss, share=share)
+        after = learned(both)
+        for name, weights in before.items():
+            after[name].lerp_(weights, keep)
     for name, module in parts.items():
         trained.save(name, module)
     trained.update(sentence_size=reader.size)
-    run.record(trained, start, steps, augmented=material.augmented)
+    run.record(trained, start, steps, augmented=material.augmented, layers=layers, keep=keep)
     return trained
 
 

@@ -1,5 +1,8 @@
-"""Making the checker's training step cheaper on a CPU, with the same result."""
+"""Making the checker's training step cheaper on a CPU."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -17,6 +20,26 @@ def make_lean(model: nn.Module) -> None:
             module.to(torch.bfloat16)  # Or autocast converts it again in every step.
         if hasattr(module, "cast_input_dtype_enabled"):
             module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+
+
+@contextmanager
+def only_top(model: nn.Module, layers: int | None) -> Iterator[None]:
+    """Holds still all that lies under the top `layers`, so that no gradient goes down there."""
+    learning = [(name, p) for name, p in model.named_parameters() if p.requires_grad]
+    depths = [re.search(r"\.layers?\.(\d+)\.", name) for name, _ in learning]
+    lowest = max((int(it[1]) + 1 for it in depths if it), default=0) - (layers or 0)
+    held = [
+        parameter
+        for (name, parameter), depth in zip(learning, depths, strict=True)
+        if layers and lowest > 0 and (int(depth[1]) < lowest if depth else "pooler" not in name)
+    ]
+    for parameter in held:
+        parameter.requires_grad_(False)
+    try:
+        yield
+    finally:
+        for parameter in held:
+            parameter.requires_grad_(True)
 
 
 def _only_distances_that_occur(

@@ -12,6 +12,8 @@ from agent.corpora.scenes import SceneTurn, read_scenes
 from agent.protocols import Answer
 from agent.training import answers, sources
 from agent.training import pairs as built
+from agent.training.denials import from_denials
+from agent.training.inferences import from_patterns
 from agent.training.profiles import Profiles
 from agent.training.scenes import written_dialogues
 
@@ -19,7 +21,9 @@ _TOPIC_PAIRS = 3000
 _TOPIC_ANSWERS = 6000
 _TRIPLE_PAIRS = 1000
 _UNRELATED_PAIRS = 2000
-_DIALOGUE_PAIRS = 10_000
+_DIALOGUE_PAIRS = 18_000
+_PATTERN_PAIRS = 45_000
+_DENIAL_PAIRS = 22_000
 _SELF_PAIRS = 1500
 _SCENE_PAIRS = 4000
 _SOURCE_PAIRS = 5000
@@ -57,6 +61,8 @@ class Mix:
         return [
             *self._labelled(),
             *built.written_pairs(),
+            *from_patterns(_PATTERN_PAIRS, random),
+            *from_denials(self._material.dialogues, _DENIAL_PAIRS, random),
             *built.from_topics(_TOPIC_PAIRS, random),
             *built.from_triples(self._material.triples, _TRIPLE_PAIRS, random),
             *built.unrelated_pairs(written, _UNRELATED_PAIRS, random),

@@ -21,8 +21,10 @@ BLOCKED = 0.02
 """The share of people's own replies that the filter may block."""
 FALSE_KEPT = 0.01
 """The share of false claims that may count as borne out."""
-TRUE_DROPPED = 0.05
+TRUE_DROPPED = 0.04
 """The share of true claims that may be lost to that end."""
+DOUBTED_DROPPED = 0.2
+"""The same where a refused claim costs little, since the speaker's own sentence is kept."""
 MISSED = 0.04
 """The share of needed facts that may fall under their threshold."""
 _FEWEST_TURNS = 10
@@ -38,10 +40,14 @@ def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> fl
     return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
 
 
-def borne_out_threshold(filter_: Filter, pairs: Sequence[Pair]) -> float:
+def borne_out_thresholds(filter_: Filter, pairs: Sequence[Pair]) -> dict[str, float]:
     """Finds the threshold that keeps few false claims, or a lower one if too many true ones go."""
     true, false = claim_support(filter_, pairs)
-    return round(float(min(np.quantile(false, 1 - FALSE_KEPT), np.quantile(true, TRUE_DROPPED))), 3)
+    strict = np.quantile(false, 1 - FALSE_KEPT)
+    return {
+        name: round(float(min(strict, np.quantile(true, dropped))), 3)
+        for name, dropped in (("borne_out", TRUE_DROPPED), ("surely_borne_out", DOUBTED_DROPPED))
+    }
 
 
 def fact_thresholds(encoder: Encoder, script: Script) -> dict[str, float]:

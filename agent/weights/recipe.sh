@@ -65,9 +65,13 @@ for _ in 1 2 3 4; do
         set -- "$@" --data "$file"
     done
 done
-train checker checker 1204 --start-from checker-2 --seed 2 \
+train checker checker-3 1204 --start-from checker-2 --seed 2 \
     --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" "$@" --triples "$data/dnli" \
     --dialogues "$data/convai2" --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 3.5e-4
+train checker checker 1136 --start-from checker-3 --seed 3 --layers 8 --keep 0.5 \
+    --data "$data/dnli" --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" \
+    --triples "$data/dnli" --dialogues "$data/convai2" --dialogues "$data/msc/train_1.jsonl" \
+    --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 4e-4
 
 [ -f safeguards/heads.safetensors ] ||
     INCHARACTER_ENCODER=$PWD/retriever "$incharacter" train safeguards --output safeguards \

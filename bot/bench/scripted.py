@@ -67,6 +67,7 @@ class LastWordChecker:
     name = "last-word"
     threshold = 0.5
     borne_out = 0.5
+    surely_borne_out = 0.9
 
     def compare(self, pairs: Sequence[tuple[Premise, Said]]) -> list[Comparison]:
         found = [self._compare(premise, words_of(text)) for premise, text in pairs]

@@ -210,6 +210,12 @@ def checker(
     tree_epochs: Annotated[
         float, typer.Option(min=0.0001, help="Passes for the tree-LSTM alone, before the rest.")
     ] = 1,
+    layers: Annotated[
+        int | None, typer.Option(min=1, help="Train only so many top layers, which is faster.")
+    ] = None,
+    keep: Annotated[
+        float, typer.Option(min=0, max=1, help="Average in this share of --start-from's weights.")
+    ] = 0,
     rank: Rank = 24,
     epochs: Epochs = 3,
     steps: Steps = None,
@@ -246,7 +252,16 @@ def checker(
         augmented=augment,
     )
     start = _start(start_from, "checker")
-    train_checker(run, material, tree=tree, bert=bert, tree_epochs=tree_epochs, start=start)
+    train_checker(
+        run,
+        material,
+        tree=tree,
+        bert=bert,
+        tree_epochs=tree_epochs,
+        layers=layers,
+        keep=keep,
+        start=start,
+    )
     print(f"Done. Set INCHARACTER_CHECKER={output.resolve()}, then run `train thresholds`.")
 
 
@@ -288,7 +303,7 @@ def thresholds(
         claims = read_pairs(WRITTEN / "borne_out.txt")
         found = {
             "threshold": fitting.blocking_threshold(filter_, replies),
-            "borne_out": fitting.borne_out_threshold(filter_, claims),
+            **fitting.borne_out_thresholds(filter_, claims),
         }
         Trained(settings.checker).update(**found, fitted_on=used)
         show("checker", found)

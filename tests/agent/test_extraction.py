@@ -117,7 +117,7 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     conversation.say("me and my wife Ann live in Leeds")
     asked = []
     monkeypatch.setattr(
-        Filter, "bears_out", lambda _, *case: asked.append(case) or [False] * len(case[-1])
+        Filter, "bears_out", lambda _, *case, **__: asked.append(case) or [False] * len(case[-1])
     )
     monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My wife Ann is a vet."])
     conversation.say("shes a vet")

@@ -60,3 +60,10 @@ def test_a_claim_is_borne_out_by_any_part_of_a_long_message_and_by_no_silence():
     claims = ["I have a cat.", "I have a son."]
     assert filter_.bears_out(said, "Any news?", claims) == [True, False]
     assert filter_.bears_out(" ", "", claims) == [False, False]
+
+
+def test_a_doubted_claim_needs_more_support(monkeypatch):
+    monkeypatch.setattr(Filter, "support", lambda *_: [0.6, 0.95])
+    filter_, claims = Filter(LastWordChecker(), WordEncoder()), ["I ski.", "I skate."]
+    assert filter_.bears_out("Both.", "", claims) == [True, True]
+    assert filter_.bears_out("Both.", "", claims, surely=True) == [False, True]

@@ -2,8 +2,11 @@ from random import Random
 
 from agent.consistency.filter import Label
 from agent.corpora import Dialogue, Pair, Utterance
+from agent.corpora.patterns import Patterns, patterns
 from agent.protocols import Answer
 from agent.training.answers import topic_answers, varied_answers
+from agent.training.denials import denials_of, from_denials
+from agent.training.inferences import from_patterns
 from agent.training.pairs import Noise
 from agent.training.sources import dialogue_sources, from_sources
 
@@ -44,3 +47,41 @@ def test_noise_adds_nothing_to_a_text_that_is_said_to_restate():
     talk = Dialogue((Utterance(0, "Hello there."), Utterance(1, "What a day.")))
     noise, pair = Noise([talk], Random(0)), Pair(NO, "I eat no meat.", Label.ENTAILED, True)
     assert {noise(pair).text.lower().rstrip(".") for _ in range(100)} == {"i eat no meat"}
+
+
+def test_a_variable_has_one_value_on_both_sides_and_its_second_has_another():
+    written = Patterns([], {"pet": ["cat~cats", "dog~dogs"]})
+    both = ["$pet.1 are {fun/fun}.", "A $pet? => $pet2."]
+    assert {tuple(written.fill(both, Random(seed))) for seed in range(20)} == {
+        ("Cats are fun.", "A cat? => Dog."),
+        ("Dogs are fun.", "A dog? => Cat."),
+    }
+
+
+def test_every_written_pattern_can_be_filled_in():
+    written, random = patterns(), Random(0)
+    for block in written.blocks:
+        assert "F" in block
+        assert block.keys() <= set("FAcdirx")
+        for text in written.fill([it for line in block.values() for it in line], random):
+            assert not set(text) & set("${}~|"), text
+
+
+def test_patterns_give_contradictions_sound_texts_and_both_kinds_of_claim():
+    kinds = {(pair.label, pair.restated) for pair in from_patterns(300, Random(0))}
+    assert kinds == {(Label.CONTRADICTED, None), (None, None), (None, True), (None, False)}
+
+
+def test_a_line_contradicts_only_the_denial_of_what_it_plainly_states():
+    lines = (
+        Utterance(0, "Oh, I love jazz.", ("I like jazz.",)),
+        Utterance(1, "Pizza, you?", ("I like pizza.",)),
+    )
+    pairs = list(from_denials([Dialogue(lines, claims_known=True)] * 50, 200, Random(0)))
+    blocked, sound = (
+        {side for p in pairs if p.label is label for side in (p.premise, p.text)} - {lines[0].text}
+        for label in (Label.CONTRADICTED, None)
+    )
+    assert blocked == set(denials_of("I like jazz.")) >= {"I hate jazz."}
+    assert {it for it in sound if it.startswith("I ")} == {"I like jazz."}
+    assert len(sound) > 1

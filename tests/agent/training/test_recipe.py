@@ -103,7 +103,7 @@ def recorded(made, role):
     [
         ("generator", [{"generator": STEPS}] * 2),
         ("retriever", [{"siamese": 1, "towers": 1}, {"towers": STEPS}]),
-        ("checker", [{"parser": 5 * STEPS, "trees": STEPS} | JOINT, JOINT, JOINT]),
+        ("checker", [{"parser": 5 * STEPS, "trees": STEPS} | JOINT, *[JOINT] * 3]),
     ],
 )
 def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from agent.consistency.checker import KvChecker
 from agent.consistency.filter import Label
@@ -23,7 +24,7 @@ from agent.training.loop import fit
 from agent.training.mix import Material
 from agent.training.retriever import Match, in_batch_loss, train_retriever
 from agent.training.run import Run
-from agent.training.thresholds import Contest, borne_out_threshold, break_even, fact_thresholds
+from agent.training.thresholds import Contest, borne_out_thresholds, break_even, fact_thresholds
 from bot.bench.scripted import WordEncoder
 
 
@@ -98,6 +99,20 @@ def test_the_papers_setting_learns_and_an_operator_can_go_on_from_it(bases, kvpi
     assert compare(tuned, own[:1]) == [Label.CONTRADICTED]
 
 
+def test_half_of_the_start_is_kept_as_a_mean_of_the_weights(bases, kvpi, tmp_path):
+    material = Material(read_pairs(kvpi), augmented=False)
+
+    def train(name, **options):
+        run = Run(tmp_path / name, bases["bert"], 4, epochs=2, batch=12, rate=1e-2)
+        return train_checker(run, material, tree=False, **options)
+
+    start = train("start")
+    runs = start, train("on", start=start), train("half", start=start, keep=0.5)
+    old, new, half = (load_file(it.folder / "reader.safetensors") for it in runs)
+    assert not all(torch.allclose(old[name], half[name], atol=1e-3) for name in old)
+    assert all(torch.allclose((old[name] + new[name]) / 2, half[name], atol=1e-3) for name in old)
+
+
 def test_the_checker_trains_on_built_pairs_without_the_tree(bases, kvpi, msc, tmp_path):
     bank = [Tree(("I", "ski"), (2, 0))]
     material = Material(read_pairs(kvpi), read_dialogues(msc), treebanks=[bank])
@@ -130,10 +145,11 @@ def test_the_borne_out_threshold_keeps_few_false_claims_unless_that_loses_many_t
     def fitted(true, false):
         pairs = [Pair("Said.", str(it), None, it in true) for it in (*true, *false)]
         scoring = SimpleNamespace(support=lambda cases: [float(claim) for _, claim in cases])
-        return borne_out_threshold(scoring, pairs)
+        found = borne_out_thresholds(scoring, pairs)
+        return found["borne_out"], found["surely_borne_out"]
 
-    assert fitted([0.9] * 100, [0.1] * 90 + [0.6] * 10) == 0.6
-    assert fitted([0.9] * 90 + [0.4] * 10, [0.1] * 90 + [0.6] * 10) == 0.4
+    assert fitted([0.9] * 100, [0.1] * 90 + [0.6] * 10) == (0.6, 0.6)
+    assert fitted([0.9] * 90 + [0.4] * 10, [0.1] * 90 + [0.6] * 10) == (0.4, 0.6)
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
