@@ -22,3 +22,9 @@ def test_the_named_friend_is_checked_and_each_sentence_has_its_turn():
     jobs, homes = crowd("{} works as a pilot."), crowd("{} lives in Rome.")
     chosen = most_related({"P70 is a vet.": jobs, "P90 moved.": homes})
     assert chosen[:2] == [jobs[70][0], homes[90][0]]
+
+
+def test_facts_about_people_whom_the_text_does_not_name_give_way_to_the_speakers_own():
+    own = [Fact(f"I know {trade} well.") for trade in ("nursing", "law", "farming", "baking")]
+    hits = [*crowd("I know Captain {} well."), *((fact, 0.77) for fact in own)]
+    assert set(own) < set(most_related({"I fly.": hits}))
