@@ -26,6 +26,7 @@ Record = TypeVar("Record")
 
 _LONGEST_CELL = 2**23
 """Characters: one cell can hold a whole dialogue, or a persona."""
+_QUOTED_CELL = re.compile(r'(?<![^\t])"(?:[^"]|"")*"(?![^\t])')
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,8 @@ def table_rows(
 ) -> list[tuple[int, dict[str, str]]] | None:
     """Returns the rows under a header with these columns, or None if there is no such header.
 
-    The header tells the separator. In a `bare` layout, quotation marks between tabs are text.
+    The header tells the separator. In a `bare` layout, quotation marks between tabs are text,
+    unless all of them enclose cells, as when a spreadsheet has saved the file.
     """
 
     def names(cells: list[str]) -> list[str]:
@@ -178,8 +180,9 @@ def table_rows(
     header = find_header((line for _, line in lines), lambda it: set(columns) <= set(names(it)))
     if header is None:
         return None
-    quoted = not bare or header.delimiter != "\t" or '"' in lines[header.line][1]
     rows = lines[header.line + 1 :]
+    stray = any('"' in _QUOTED_CELL.sub("", line) for _, line in rows)
+    quoted = not (bare and stray) or header.delimiter != "\t" or '"' in lines[header.line][1]
     return _cells(path, rows, names(header.cells), header.delimiter, quoted=quoted)
 
 

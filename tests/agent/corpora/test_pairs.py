@@ -89,6 +89,13 @@ def test_circas_plain_answers_are_paired_with_their_questions_statement(saved):
     ]
 
 
+@pytest.mark.parametrize("cell", ['I "swim".', '"I ""swim""."'])
+def test_circas_quotation_marks_are_read_alike_from_the_original_and_a_spreadsheet(saved, cell):
+    header = "question-X\tcanquestion-X\tanswer-Y\tgoldstandard2"
+    [pair] = read_pairs(saved(header, f"Do you row?\t{ROW}\t{cell}\tNo"))
+    assert pair.text == Answer("Do you row?", 'I "swim".')
+
+
 def test_either_side_of_a_written_pair_may_answer_a_question(saved):
     assert read_pairs(saved("F: Sport? => rowing", f"r: {ROW}", "c: You row? => No.")) == [
         Pair(Answer("Sport?", "rowing"), ROW, Label.ENTAILED, True),
