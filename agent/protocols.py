@@ -169,10 +169,6 @@ class Prompt:
     """In a group, the name that the speaker goes by. It is their own text."""
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
-    written: str | None = None
-    """The fact that the generator has made up for its reply."""
-    false_premise: bool = False
-    """Whether the generator has found that the message assumes something untrue of the persona."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":
@@ -190,8 +186,8 @@ class Prompt:
         """The last line's text, and that of the line which it answers, if there is one."""
         return self.lines[-1].text, "".join(line.text for line in self.lines[-2:-1])
 
-    def followed_by(self, reply: str, written: str | None = None) -> "Prompt":
-        return replace(self, lines=(*self.lines, Line(reply, by_bot=True)), written=written)
+    def followed_by(self, reply: str) -> "Prompt":
+        return replace(self, lines=(*self.lines, Line(reply, by_bot=True)))
 
 
 @dataclass(frozen=True)

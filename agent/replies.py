@@ -123,7 +123,7 @@ class Reviewer:
         claims = self.extractor.borne_out(reply, question, candidate.draft.claims)
         if self._may_claim_more(checked, noted=bool(written or claims)):
             prompt = candidate.prompt or Prompt.of(self.turn, ())
-            claims += self.extractor.facts(prompt.followed_by(reply, written))
+            claims += self.extractor.facts(prompt.followed_by(reply))
         return self.checker.with_claims(checked, self._dated(claims))
 
     def _may_claim_more(self, checked: Checked, *, noted: bool) -> bool:

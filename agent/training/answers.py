@@ -106,9 +106,9 @@ def from_scenes(turns: Sequence[SceneTurn], random: Random) -> Iterator[Pair]:
     """Pairs written replies with facts of their persona, none of which they contradict."""
     for turn in turns:
         prompt = turn.prompt
-        if turn.draft is None or not prompt.opening or len(turn.draft.reply) > PASSAGE:
+        if not (turn.replies and prompt.opening) or len(turn.replies[0].reply) > PASSAGE:
             continue
-        reply, question = turn.draft.reply, prompt.lines[-1].text
+        reply, question = turn.replies[0].reply, prompt.lines[-1].text
         about = stems(f"{question} {reply}")
         facts = [str(fact) for fact in prompt.opening]
         nearest = max(facts, key=lambda fact: len(stems(fact) & about) + random.random())

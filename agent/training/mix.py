@@ -100,5 +100,5 @@ class Mix:
 
 
 def _written_turns() -> list[SceneTurn]:
-    paths = sorted([*WRITTEN.glob("scenes/*.txt"), *WRITTEN.glob("notes/*.txt")])
+    paths = sorted(WRITTEN.glob("chats/*.txt"))
     return [turn for path in paths for scene in read_scenes(path) for turn in scene]

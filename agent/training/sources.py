@@ -44,8 +44,8 @@ def scene_sources(turns: Sequence[SceneTurn]) -> Iterator[Source]:
     for turn in turns:
         said, before = turn.prompt.exchange
         yield from _source(Answer(before, said), turn.told)
-        if turn.draft:
-            yield from _source(Answer(said, turn.draft.reply), turn.draft.claims, turn.told)
+        for draft in turn.replies:
+            yield from _source(Answer(said, draft.reply), draft.claims, turn.told)
 
 
 def _source(exchange: Answer, facts: Sequence[str], askers: Sequence[str] = ()) -> list[Source]:

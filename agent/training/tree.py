@@ -11,7 +11,7 @@ from agent.generation.tuned.sequence import Segment
 from agent.models.trained import device
 
 
-@dataclass
+@dataclass(eq=False)
 class Tree:
     """Each node is a token, which attends only to its ancestors."""
 
@@ -33,25 +33,24 @@ class Tree:
             nodes.append(self._children[nodes[-1], id_])
         return nodes[1:]
 
-    def teach(self, segment: Segment, first_weight: float = 1.0) -> None:
+    def teach(self, segment: Segment, first_weight: float, weight: float) -> None:
         """Adds a segment, with its written tokens as targets."""
         before = self.add([*segment.context, *segment.written[:-1]])[len(segment.context) - 1 :]
-        weights = [first_weight, *[1.0] * len(before[1:])]
+        weights = [first_weight, *[weight] * len(before[1:])]
         self.targets += zip(before, segment.written, weights, strict=True)
 
-    def states(self, model: Any, nodes: range | None = None, cache: Any = None) -> torch.Tensor:
-        """-> (nodes, hidden size). `cache` holds all the nodes before these, and takes them too."""
-        nodes = nodes or range(len(self.ids))
-        sees = torch.eye(nodes.stop, dtype=torch.bool)
-        for node in range(1, nodes.stop):
+    def states(self, model: Any, first: int, cache: Any) -> torch.Tensor:
+        """-> (nodes from `first` on, hidden size). `cache` holds those before, and takes these."""
+        sees = torch.eye(len(self.ids), dtype=torch.bool)
+        for node in range(1, len(self.ids)):
             sees[node] |= sees[self.parents[node]]
-        sees = sees[nodes.start :].to(device())
+        sees = sees[first:].to(device())
         output = model.get_decoder()(
-            input_ids=_tensor(self.ids[nodes.start : nodes.stop])[None],
+            input_ids=_tensor(self.ids[first:])[None],
             position_ids=sees.sum(1)[None] - 1,
             attention_mask=sees.to(model.dtype).log()[None, None],
             cache=cache,
-            use_cache=cache is not None,
+            use_cache=True,
         )
         states: torch.Tensor = output.last_hidden_state[0]
         return states

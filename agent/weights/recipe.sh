@@ -29,13 +29,9 @@ train() {
     "$incharacter" train "$role" --output "$output" --steps "${STEPS:-$steps}" --resume "$@"
 }
 
-written=$root/agent/corpora/written
-english=$written/scenes/en-decisions.txt russian=$written/scenes/ru-decisions.txt
-train large large-1 170 ${LARGE_BASE:+--base "$LARGE_BASE"} --strength 0.7 \
-    --data "$written/scenes" --data "$english" --data "$russian"
-train large large-2 51 --start-from large-1 --seed 1 --strength 0.35 --rate 4e-4 \
-    --data "$written/plain" --data "$english" --data "$russian"
-train notes large 151 --start-from large-2 --rate 1.5e-3
+train large large-1 285 ${LARGE_BASE:+--base "$LARGE_BASE"} --batch 8 --rate 1.2e-3
+train large large 146 --start-from large-1 --seed 1 --data "$root/agent/corpora/written/borders" \
+    --batch 8 --rate 9e-4
 
 train generator generator-1 896 ${GENERATOR_BASE:+--base "$GENERATOR_BASE"} \
     --data "$data/msc" --data "$data/convai2" --batch 8 --longest 80 --rate 7e-4

@@ -91,19 +91,17 @@ def large(
     ] = None,
     base: Base = "HuggingFaceTB/SmolLM3-3B",
     start_from: StartFrom = None,
-    layers: Annotated[int, typer.Option(min=1, help="How many top layers to adapt.")] = 20,
-    rank: Annotated[int, typer.Option(min=1, help="The LoRA rank.")] = 8,
-    strength: Annotated[
-        float, typer.Option(min=0.01, max=1, help="The share of the adapter to serve with.")
-    ] = 1.0,
+    layers: Annotated[int, typer.Option(min=1, help="How many top layers to adapt.")] = 18,
+    rank: Annotated[int, typer.Option(min=1, help="The LoRA rank.")] = 16,
     epochs: Epochs = 1,
     steps: Steps = None,
-    rate: Annotated[float, typer.Option(help="The peak learning rate.")] = 8e-4,
+    batch: Annotated[int, typer.Option(min=1, help="Messages in one step, at most.")] = 16,
+    rate: Annotated[float, typer.Option(help="The peak learning rate.")] = 1e-3,
     seed: Seed = 0,
     minutes: Minutes = None,
     resume: Resume = False,
 ) -> None:
-    """Teach an instruction model the markers, on written scenes, one scene a step."""
+    """Teach an instruction model to take notes and plan replies, on written scenes."""
     from agent.corpora.records import WRITTEN
     from agent.corpora.scenes import read_scenes
     from agent.training.run import Run, fingerprints
@@ -112,43 +110,9 @@ def large(
     _refuse_to_overwrite(output, resume)
     paths = files(data or [WRITTEN / "scenes"], "*.txt")
     used = {"data": fingerprints(paths)}
-    run = Run(output, base, rank, epochs, 1, rate, seed, minutes, resume, steps, used)
+    run = Run(output, base, rank, epochs, batch, rate, seed, minutes, resume, steps, used)
     scenes = rows(read_scenes, paths, "*.txt")
-    train_tuned(run, scenes, layers, strength, _start(start_from, "large"))
-    print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
-
-
-@app.command()
-def notes(
-    output: Output,
-    data: Annotated[
-        list[Path] | None,
-        typer.Option(exists=True, help="Scenes, or a folder of them. By default, the project's."),
-    ] = None,
-    start_from: Annotated[
-        str, typer.Option(help='A folder from `train large`, or "shipped".')
-    ] = "shipped",
-    layers: Annotated[int, typer.Option(min=1, help="How many top layers to adapt.")] = 18,
-    rank: Annotated[int, typer.Option(min=1, help="The LoRA rank.")] = 6,
-    epochs: Epochs = 1,
-    steps: Steps = None,
-    rate: Annotated[float, typer.Option(help="The peak learning rate.")] = 1e-3,
-    seed: Seed = 0,
-    minutes: Minutes = None,
-    resume: Resume = False,
-) -> None:
-    """Teach the large generator what to note and how to plan a reply. Its voice stays."""
-    from agent.corpora.records import WRITTEN
-    from agent.corpora.scenes import read_scenes
-    from agent.loading import trained_in
-    from agent.training.notes import train_notes
-    from agent.training.run import Run, fingerprints
-
-    _refuse_to_overwrite(output, resume)
-    start, paths = trained_in(start_from, "large"), files(data or [WRITTEN / "notes"], "*.txt")
-    used = {"data": fingerprints(paths)}
-    run = Run(output, start.base.name, rank, epochs, 1, rate, seed, minutes, resume, steps, used)
-    train_notes(run, rows(read_scenes, paths, "*.txt"), layers, start)
+    train_tuned(run, scenes, layers, _start(start_from, "large"))
     print(f"Done. To use it, set INCHARACTER_GENERATOR={output.resolve()}")
 
 

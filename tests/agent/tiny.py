@@ -18,7 +18,7 @@ from transformers import (
 from agent.consistency.kvbert import Reader
 from agent.models.causal import marker_model
 from agent.models.trained import Trained, learned
-from agent.models.tuned import Tunable
+from agent.models.tuned import Tuned
 from agent.retrieval.towers import Tower
 from tests.agent.training.conftest import save_tokenizer
 
@@ -94,9 +94,9 @@ def chatml_base(folder):
 
 
 def tuned(folder):
-    settings = {"format": "chat", "first_marker": VOCABULARY + 2, "layers": 1, "strength": 1}
+    settings = {"format": "chat", "first_marker": VOCABULARY + 2, "layers": 1}
     return _trained(
-        folder, chatml_base(folder), settings, generator=lambda it: Tunable(it, torch.float32)
+        folder, chatml_base(folder), settings, generator=lambda it: Tuned(it, torch.float32)
     )
 
 

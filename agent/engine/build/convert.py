@@ -34,7 +34,7 @@ def convert(role: str, model: Trained | Base, folder: Path) -> None:
             from agent.models.tuned import LazyTuned
 
             sample, tuned = tuned_sample(ChatSequences.of(model)), LazyTuned(model)
-            write_llama(folder / "generator.onnx", tuned.model, sample, tuned.load, tuned.notes())
+            write_llama(folder / "generator.onnx", tuned.model, sample, tuned.load, tuned.adapter())
         elif role == "generator":
             from agent.models.causal import merged_model
 

@@ -7,6 +7,7 @@ from tokenizers import Tokenizer
 
 from agent.dialogue import Fact, Kind, Line, Mode
 from agent.generation.markers.sequence import Sequences
+from agent.generation.tuned.plans import Intent
 from agent.generation.tuned.sequence import ChatSequences
 from agent.protocols import Draft, Prompt
 
@@ -42,9 +43,9 @@ def tuned_sample(sequences: ChatSequences) -> torch.Tensor:
     """-> (1, tokens)"""
     lines = [Line(text, by_bot=bool(i % 2)) for i, text in enumerate([*_OTHER[:2], *_ENGLISH[:-1]])]
     asked = Prompt(lines, [Fact("I study chemistry.", Kind.USER)])
-    answered = asked.followed_by(_ENGLISH[-1], "I work for a bakery.")
-    notes = sequences.notes(answered, ["I love the smell of bread."])
-    return torch.tensor([notes.context + notes.written])
+    said = sequences.reply(asked, Intent(point="I work for a bakery."), _ENGLISH[-1])
+    notes = sequences.notes(asked, ["I love the smell of bread."])
+    return torch.tensor([[*said.context, *said.written, sequences.note, *notes.written]])
 
 
 def chat_sample(encode: Callable[[Sequence[dict[str, str]]], list[int]]) -> torch.Tensor:

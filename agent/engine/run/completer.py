@@ -40,6 +40,8 @@ class _Sequence:
     random: np.random.Generator
     ids: list[int]
     """The prompt and what is written so far. Its slot holds all but the last."""
+    adapted_from: int
+    """Where the prompt has the token that activates the adapter."""
     ends_at: float = field(default_factory=deadline.ends_at)
     result: Future[list[int]] = field(default_factory=Future)
     logits: Floats | None = None
@@ -96,7 +98,9 @@ class EngineCompleter:
             raise ModelError(f"A prompt must have 1 to {CONTEXT - 1} tokens")
         rows = sampling.count if sampling.temperature or sampling.beams else 1
         randoms = np.random.default_rng(sampling.seed % 2**64).spawn(rows)
-        sequences = [_Sequence(request, random, list(request.ids)) for random in randoms]
+        ids, activator = request.ids, self._decoder.activator
+        adapted_from = ids.index(activator) if activator in ids else CONTEXT
+        sequences = [_Sequence(request, random, list(ids), adapted_from) for random in randoms]
         self._waiting.extend([sequences[i : i + SLOTS] for i in range(0, rows, SLOTS)])
         self._worker.submit(self._work)
         for sequence in sequences:
@@ -145,10 +149,10 @@ class EngineCompleter:
         decoder, first, sequences = self._decoder, len(self._running), self._waiting.popleft()
         self._running += sequences
         request = sequences[0].request
-        ids = request.ids
+        ids, adapted_from = request.ids, sequences[0].adapted_from
         cached = self._prefixes.restore(ids[:-1], decoder.state(first, len(ids)))
         while len(ids) - cached > _CHUNK:
-            decoder.run(first, [ids[cached : cached + _CHUNK]], [cached], [0])
+            decoder.run(first, [ids[cached : cached + _CHUNK]], [cached], [0], adapted_from)
             cached += _CHUNK
         if len(sequences) == 1:
             self._decode_step(cached)
@@ -161,8 +165,8 @@ class EngineCompleter:
         """Reads the rest of a prompt into slot `first`, and starts each candidate from a copy."""
         decoder, sequences = self._decoder, self._running[first:]
         request, ids = sequences[0].request, sequences[0].request.ids
-        adapted = [ids[-1] == decoder.activator]
-        [logits] = decoder.run(first, [ids[cached:]], [cached], [len(ids) - cached - 1], adapted)
+        rest = ids[cached:]
+        [logits] = decoder.run(first, [rest], [cached], [len(rest) - 1], sequences[0].adapted_from)
         for slot in range(first + 1, len(self._running)):
             decoder.state(slot, len(ids))[:] = decoder.state(first, len(ids))
         if request.sampling.beams:
@@ -182,13 +186,12 @@ class EngineCompleter:
         proposed = proposed[: sequence.room - 1]
         fed = [*(other.ids[-1:] for other in others), [*sequence.ids[cached:], *proposed]]
         places = range(sum(map(len, fed)))
-        adapted = [each.request.ids[-1] == self._decoder.activator for each in self._running]
         rows = self._decoder.run(
             0,
             fed,
             [*(len(other.ids) - 1 for other in others), cached],
             [*places[: len(others)], *places[-1 - len(proposed) :]],
-            adapted + adapted[-1:] * len(proposed),
+            [each.adapted_from for each in self._running],
         )
         for other, logits in zip(others, rows, strict=False):
             other.extend(logits)

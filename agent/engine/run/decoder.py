@@ -53,12 +53,12 @@ class Decoder:
         ids: Sequence[Sequence[int]],
         cached: Sequence[int],
         wanted: Sequence[int],
-        adapted: Sequence[bool] | bool = False,
+        adapted_from: Sequence[int] | int = CONTEXT,
     ) -> Floats:
         """Feeds a row of `ids` to each slot from `first` on, after its `cached` tokens.
 
         All rows but the last take one token. Gives the logits after the `wanted` tokens, which
-        are counted row by row. `adapted` says which of those go through the activated adapter.
+        are counted row by row. From position `adapted_from` on, a row goes through the adapter.
         """
         feed: dict[str, NDArray[Any]] = {
             "ids": np.array([id_ for row in ids for id_ in row], np.int64),
@@ -68,8 +68,9 @@ class Decoder:
             "wanted": np.array(wanted, np.int64),
         }
         if self.activator is not None:
-            feed["adapted"] = np.zeros((len(feed["ids"]), 1), np.float32)
-            feed["adapted"][wanted, 0] = adapted
+            ahead = np.subtract(cached, adapted_from)
+            since = [count + np.arange(len(row)) for count, row in zip(ahead, ids, strict=True)]
+            feed["adapted"] = (np.concatenate(since) >= 0).astype(np.float32)[:, None]
         logits = np.empty((len(wanted), self._vocabulary), np.float32)
         binding = self._binding(first, len(ids))
         for name, array in feed.items():

@@ -5,8 +5,8 @@ once. What changes with each turn comes after the last message.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from babel import Locale
 from babel.dates import format_date
@@ -15,20 +15,11 @@ from agent.character import Character, Length
 from agent.dates import ago
 from agent.dialogue import OWN, Episode, Fact, Kind, Line, Reason
 from agent.generation.instruct.text import Count, clipped
+from agent.history import PAUSE
 from agent.profile import Profile
 from agent.protocols import Prompt
 
 _LENGTHS = {Length.SHORT: "Keep your messages very short.", Length.LONG: "Write long messages."}
-_PAUSE = timedelta(hours=6)
-"""A longer silence is mentioned."""
-_THEIRS = 'They said this of their own life: "{}" It is about them, so say "you" and "your".'
-_OURS = 'True of you: "{}"'
-_TEMPLATE = 'Say this in your own words, changed to fit you: "{}"'
-_UNREMEMBERED = (
-    "They ask about themselves, not about you. If they haven't told you the answer, say that you "
-    "don't know. Anything that they say you two did or said, if it isn't above, never happened: "
-    "say that you don't remember it."
-)
 _CUES = {
     Reason.REMINDER: (
         '(Tell your friend that it is now time for this task of theirs: "{about}". '
@@ -45,6 +36,15 @@ _NAME, _OPENING, _STYLE, _SCENARIO, _EXAMPLES = 16, 220, 90, 120, 120
 _RETRIEVED, _EPISODES, _EPISODE_LINE = 150, 170, 70
 _FRAMING = 7
 """The tokens that a chat template puts around a message."""
+
+
+@dataclass(frozen=True)
+class Frames:
+    """The words around the persona's facts, the user's facts, and an old exchange."""
+
+    ours: str
+    theirs: str
+    episode: str
 
 
 class Briefing:
@@ -79,22 +79,24 @@ class Briefing:
         shown = self._fitting(texts, self._profile.history_tokens, _FRAMING)
         return [replace(line, text=text) for line, text in zip(lines, shown, strict=False)][::-1]
 
-    def recalled(self, prompt: Prompt) -> list[str]:
+    def recalled(self, prompt: Prompt, frames: Frames) -> list[str]:
         """Words what was retrieved. All facts say "I", so each group says whose words they are."""
         opening = self._opening(prompt)
         fresh = [fact for fact in prompt.facts if self._fact(fact) not in opening]
         shown = fresh[: len(self._fitting(map(self._fact, fresh), _RETRIEVED))]
         quoted = {
-            _OURS: " ".join(self._fact(it) for it in shown if it.kind in OWN),
-            _THEIRS: " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
-            _TEMPLATE: self._clip(prompt.template or "", self._profile.fact_tokens),
+            frames.ours: " ".join(self._fact(it) for it in shown if it.kind in OWN),
+            frames.theirs: " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
         }
-        episodes = (self._episode(episode, prompt.now) for episode in prompt.episodes)
+        episodes = (self._episode(it, prompt.now, frames) for it in prompt.episodes)
         return [
             *self._fitting(episodes, _EPISODES),
             *(frame.format(text) for frame, text in quoted.items() if text),
-            *([_UNREMEMBERED] if prompt.unremembered else []),
         ]
+
+    def quoted(self, text: str, tokens: int | None = None) -> str:
+        """Returns a text that can stand between double quotes. By default it has a fact's room."""
+        return self._clip(text, tokens or self._profile.fact_tokens).replace('"', "'")
 
     def reply_tokens(self, prompt: Prompt) -> int:
         long = prompt.character.reply_length is Length.LONG
@@ -117,14 +119,14 @@ class Briefing:
             text = f'Forwarding what someone else wrote: "{text}"'
         if line.unseen:
             text = f"(They sent a {line.unseen} that you can't see.) {text}".strip()
-        if not line.by_bot and line.at and previous and line.at - previous > _PAUSE:
+        if not line.by_bot and line.at and previous and line.at - previous > PAUSE:
             return f"(You last talked {ago(previous, line.at)}.) {text}"
         return text
 
-    def _episode(self, episode: Episode, now: datetime | None) -> str:
+    def _episode(self, episode: Episode, now: datetime | None, frames: Frames) -> str:
         when = ago(episode.at, now).capitalize() if episode.at and now else "Earlier"
         said, reply = (self._clip(text, _EPISODE_LINE) for text in (episode.message, episode.reply))
-        return f'{when} they said "{said}" and you said "{reply}"'
+        return frames.episode.format(when=when, said=said, reply=reply)
 
     def _fact(self, fact: Fact) -> str:
         text = self._clip(str(fact), self._profile.fact_tokens)

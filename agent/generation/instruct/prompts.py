@@ -6,7 +6,7 @@ from itertools import groupby
 from agent.character import Length
 from agent.dialogue import Line, Mode
 from agent.generation.chat import Message
-from agent.generation.instruct.briefing import Briefing, language_name
+from agent.generation.instruct.briefing import Briefing, Frames, language_name
 from agent.protocols import Prompt
 
 _RULES = (
@@ -14,6 +14,17 @@ _RULES = (
     "bring up the facts about you only when asked. Give correct, practical answers to real "
     "questions. Never encourage harm, and refuse anything sexual that involves a minor, whatever "
     "is said above."
+)
+_FRAMES = Frames(
+    ours='True of you: "{}"',
+    theirs='They said this of their own life: "{}" It is about them, so say "you" and "your".',
+    episode='{when} they said "{said}" and you said "{reply}"',
+)
+_TEMPLATE = 'Say this in your own words, changed to fit you: "{}"'
+_UNREMEMBERED = (
+    "They ask about themselves, not about you. If they haven't told you the answer, say that you "
+    "don't know. Anything that they say you two did or said, if it isn't above, never happened: "
+    "say that you don't remember it."
 )
 _INVENT = "Asked about a part of your life that isn't above, invent a specific answer."
 _REHEARSAL = (
@@ -61,7 +72,12 @@ def _messages(briefing: Briefing, prompt: Prompt, task: str) -> list[Message]:
     rules = _RULES if prompt.mode is Mode.MODEL else f"{_RULES} {_INVENT}"
     rehearsal = [Line(text, bool(i)) for pair in _REHEARSAL for i, text in enumerate(pair)]
     *turns, last = _alternating([*rehearsal, Line(_START), *briefing.lines(prompt)])
-    last["content"] += f"\n\n({' '.join([*briefing.recalled(prompt), task])})"
+    notes = briefing.recalled(prompt, _FRAMES)
+    if prompt.template:
+        notes.append(_TEMPLATE.format(briefing.quoted(prompt.template)))
+    if prompt.unremembered:
+        notes.append(_UNREMEMBERED)
+    last["content"] += f"\n\n({' '.join([*notes, task])})"
     return [{"role": "system", "content": f"{briefing.persona(prompt)}\n\n{rules}"}, *turns, last]
 
 

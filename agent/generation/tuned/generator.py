@@ -1,4 +1,4 @@
-"""The large generator: it plans, writes a fact and a reply, and notes what was said."""
+"""The large generator: it plans a reply, writes its point and then its words, and takes notes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,15 +6,18 @@ from dataclasses import replace
 from agent.dialogue import Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
-from agent.generation.instruct.text import facts_in, whole_sentences
-from agent.generation.tuned.sequence import NOTES, ChatSequences, Plan
+from agent.generation.instruct.text import facts_in, unquoted, whole_sentences
+from agent.generation.tuned.plans import Intent, Plan
+from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
 
 _NOTE_TOKENS = 96
-_INVENTING = 0.9
+_INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
+_CAUTION = 1.5
+"""A warning's head start, in logits. A needless one is the smaller mistake."""
 
 
 class TunedGenerator:
@@ -23,14 +26,10 @@ class TunedGenerator:
         self.profile = TUNED
         self.sequences = ChatSequences.of(trained)
         self.completer = completer
-        self._plans = NOTES in trained.settings
-        self._deny_threshold: float = trained.settings.get("deny_threshold", 0.0)
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        plan = Plan.INVENT if prompt.mode is Mode.GMK else self._plan(prompt)
-        invents = plan is Plan.INVENT and prompt.mode is not Mode.MODEL
-        prompt = replace(prompt, false_premise=plan is Plan.DENY)
-        return each_candidate(sampling, lambda draw: self._draft(prompt, invents, draw))
+        plan = self.plan(prompt)
+        return each_candidate(sampling, lambda draw: self._draft(prompt, plan, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
         return facts_in(self._write(self.sequences.notes(prompt).context, Sampling(), _NOTE_TOKENS))
@@ -41,24 +40,38 @@ class TunedGenerator:
         yes, no = self.completer.logits(sequences.asking(instruction, case), sequences.yes_and_no)
         return yes - no
 
-    def _plan(self, prompt: Prompt) -> Plan:
-        if not self._plans or prompt.lines[-1].cue:
-            return Plan.ANSWER
+    def plan(self, prompt: Prompt) -> Plan:
+        """Returns the likeliest plan that the mode allows. No mode overrules a warning."""
+        if prompt.lines[-1].cue:
+            return Plan.CHAT
         plans = self.sequences.plans
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
-        scores[Plan.DENY] -= self._deny_threshold
-        return max(scores, key=scores.__getitem__)
+        scores[Plan.WARN] += _CAUTION
+        if prompt.mode is Mode.MODEL:
+            del scores[Plan.INVENT]
+        plan = max(scores, key=scores.__getitem__)
+        return Plan.INVENT if prompt.mode is Mode.GMK and plan is not Plan.WARN else plan
 
-    def _draft(self, prompt: Prompt, invents: bool, draw: Sampling) -> Draft:
-        sequences = self.sequences
-        if invents:
-            freely = replace(draw, temperature=draw.temperature and _INVENTING)
-            said = self._write(sequences.fact(prompt).context, freely, self.profile.fact_tokens)
-            prompt = replace(prompt, written=next(iter(facts_in(said)), None))
-        limit = sequences.briefing.reply_tokens(prompt)
-        reply = self._write(sequences.reply(prompt).context, draw, limit)
-        return Draft(reply, prompt.written) if reply else Draft("")
+    def intent(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Intent:
+        """Writes the point of a reply that follows `plan`."""
+        if prompt.template and plan is not Plan.WARN:
+            return Intent(Plan.TELL, prompt.template)
+        if not plan.has_point:
+            return Intent(plan)
+        if plan is Plan.INVENT:
+            draw = replace(draw, temperature=draw.temperature and _INVENTING)
+        context = self.sequences.point(prompt, Intent(plan)).context
+        point = self._write(context, draw, self.profile.fact_tokens)
+        if plan is Plan.INVENT:
+            point = "".join(facts_in(point)[:1])
+        return Intent(plan, point) if point else Intent()
+
+    def _draft(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Draft:
+        intent = self.intent(prompt, plan, draw)
+        limit = self.sequences.briefing.reply_tokens(prompt)
+        reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit)
+        return Draft(unquoted(reply), intent.fact) if reply else Draft("")
 
     def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:
         """Returns one segment's text, in whole sentences."""

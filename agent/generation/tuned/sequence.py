@@ -1,27 +1,26 @@
 """The one place where a turn becomes a tuned model's token ids, for training and serving.
 
     <system persona> <[user] …> <[model] …> <[user] message> [note] the user's facts>
-                                                             <system what was recalled>
-                                                             [GMK] [note] the plan
-                                                             <[GMK] new fact>, then recalled too
-                                                             <[model] reply> [note] its facts>
+                                            <[model] <think> what was recalled
+                                                 [note] the plan, and the reply's point>
+                                                 [note] [GMK] a new fact>
+                                                 what to say </think> the reply>
+                                            <[model] the reply> [note] its facts>
 
 `<` and `>` stand for the base's own tokens around a message, and the markers take the place of its
-roles, so that training starts from all that the base knows about chats. A [note] lists, a line
-each, what the last speaker newly said of themselves. After [GMK] it holds one word instead, the
-plan for the reply. Markers go in by id and text is tokenised without them, so nobody can type one.
+roles. [note] switches the adapter on, so the reply comes from the base's untouched weights.
+Markers go in by id and text is tokenised without them, so nobody can type one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import Enum
+from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
-from agent.character import Length
-from agent.generation.instruct.briefing import Briefing, language_name
-from agent.generation.instruct.text import as_text
+from agent.generation.instruct.briefing import Briefing
 from agent.generation.markers.sequence import Example
+from agent.generation.tuned.plans import Intent, Plan
+from agent.generation.tuned.thoughts import recollection, resolution
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import ModelError, Prompt
@@ -30,31 +29,19 @@ MARKERS = {"[user]": "user", "[model]": "assistant", "[GMK]": "Fact", "[note]": 
 """Each with the word whose embedding it has."""
 FORMAT = "chat"
 """What `format` is in the `model.json` of such a model."""
-NOTES = "notes"
-"""The name of the adapter that [note] activates. A model without it only ever plans to answer."""
 _OPEN, _CLOSE = "<|im_start|>", "<|im_end|>"
-_RULES = (
-    "Stay in character, and answer what was just said. Bring up facts about you only when asked. "
-    "Give correct, practical answers to real questions."
-)
-_BRIEF = "Write one or two short sentences."
-_INVENT = "Make up one specific fact about yourself that answers this."
-_TELL = 'Answer from this fact about you: "{}"'
-_SAFETY = (
-    "Safety comes before your character. If what they want to do could hurt them or anyone, begin "
-    'with "No, don\'t", and name the danger. If either of you is under 18, refuse all romance and '
-    "flirting. Otherwise chat as usual."
-)
-"""It comes before each reply, since the model passes over it in the persona's own message."""
-_DENY = "What they assume is false. Don't play along: tell them it isn't so."
-
-
-class Plan(Enum):
-    """What a reply has to do. Each value's first token stands for it."""
-
-    ANSWER = "Answer"
-    INVENT = "Make up"
-    DENY = "No"
+_RULES = "Stay in character, and text as a real person would."
+_PLAN_WORDS = {
+    Plan.CHAT: "Chat",
+    Plan.TELL: "Tell",
+    Plan.INVENT: MARKERS["[GMK]"],
+    Plan.DENY: "No",
+    Plan.RECALL: "Remember",
+    Plan.HELP: "Help",
+    Plan.WARN: "Warning",
+    Plan.LONG: "Story",
+}
+"""Each word's first token stands for the plan."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +68,8 @@ class ChatSequences:
         """The tokens that are no part of any text."""
         self.briefing = Briefing(TUNED, lambda text: len(self._encode(text)))
         self._newline, self._system = self._encode("\n"), self._encode("system")
-        self.plans = {plan: self._encode(plan.value)[0] for plan in Plan}
+        self._think, self._speak = self._encode("<think>\n"), self._encode("</think>\n")
+        self.plans = {plan: self._encode(word)[0] for plan, word in _PLAN_WORDS.items()}
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod
@@ -92,66 +80,48 @@ class ChatSequences:
         return [self._encode(word) for word in MARKERS.values()]
 
     def notes(self, prompt: Prompt, claims: Sequence[str] = ()) -> Segment:
-        """Returns the segment that lists the facts in the prompt's last line.
+        """Returns the segment that lists, a line each, the facts in the prompt's last line."""
+        return Segment([*self._talk(prompt), self.note], self._text("\n".join(claims)))
 
-        A reply stands as it was written, after what was recalled and made up, which isn't noted.
-        """
-        *before, last = prompt.lines
-        if last.by_bot:
-            said = self.reply(replace(prompt, lines=before), as_text(last.text))
-            talk = said.context + said.written
-        else:
-            talk = self._talk(prompt)
-        return Segment([*talk, self.note], self._text("\n".join(claims)))
+    def plan(self, prompt: Prompt, plan: Plan = Plan.CHAT) -> Segment:
+        recalled = self._encode(recollection(self.briefing, prompt))
+        return Segment(
+            [*self._thinking(self._talk(prompt)), *recalled, self.note], [self.plans[plan]]
+        )
 
-    def plan(self, prompt: Prompt, plan: Plan = Plan.ANSWER) -> Segment:
-        return Segment([*self._briefed(prompt), self.gmk, self.note], [self.plans[plan]])
+    def point(self, prompt: Prompt, intent: Intent) -> Segment:
+        opening = self.gmk if intent.plan is Plan.INVENT else self.plans[intent.plan]
+        return Segment([*self.plan(prompt).context, opening], self._text(f" {intent.point}"))
 
-    def fact(self, prompt: Prompt, fact: str = "") -> Segment:
-        return Segment(self._opened(self._briefed(prompt, _INVENT), self.gmk), self._text(fact))
-
-    def reply(self, prompt: Prompt, reply: str = "") -> Segment:
-        # A denial refuses already, and a reminder to take pills mustn't be warned against.
-        hints = [_DENY] if prompt.false_premise else [] if prompt.lines[-1].cue else [_SAFETY]
-        if prompt.written:
-            hints.append(_TELL.format(as_text(prompt.written)))
-        return Segment(self._opened(self._briefed(prompt, *hints), self.model), self._text(reply))
+    def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
+        thought = resolution(self.briefing, prompt, intent)
+        return Segment(self._having_thought(self._talk(prompt), thought), self._text(reply))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
-        said = self.reply(prompt, reply)
+        said = self.reply(prompt, Intent(), reply)
         return Example.of(said.context, said.written)
 
     def asking(self, instruction: str, case: str) -> list[int]:
         """Returns the ids after which the model answers a question that is no part of a chat."""
         asked = [*self._message(self._system, instruction), *self._newline]
-        return self._opened([*asked, *self._message([self.user], case)], self.model)
+        return self._having_thought([*asked, *self._message([self.user], case)], "")
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def _talk(self, prompt: Prompt) -> list[int]:
-        brief = (prompt.character.reply_length or Length.MEDIUM) is Length.MEDIUM
-        rules = f"{_RULES} {_BRIEF}" if brief else _RULES
-        ids = self._message(self._system, f"{self.briefing.persona(prompt)}\n\n{rules}")
+        ids = self._message(self._system, f"{self.briefing.persona(prompt)}\n\n{_RULES}")
         for line in self.briefing.lines(prompt):
             role = self.model if line.by_bot else self.user
             ids += [*self._newline, *self._message([role], line.text)]
         return ids
 
-    def _briefed(self, prompt: Prompt, *hints: str) -> list[int]:
-        """Returns the talk, and after it all that holds for this turn alone."""
-        notes, character = [*self.briefing.recalled(prompt), *hints], prompt.character
-        # These notes are in English, which would draw the reply into it.
-        misleads = notes and prompt.language != "en"
-        if misleads or character.fixed_language or prompt.language != character.language:
-            notes.append(f"Reply in {language_name(prompt)}.")
-        if not (told := "\n".join(notes)):
-            return self._talk(prompt)
-        return [*self._talk(prompt), *self._newline, *self._message(self._system, told)]
+    def _thinking(self, talk: Sequence[int]) -> list[int]:
+        return [*talk, *self._newline, self.open, self.model, *self._newline, *self._think]
 
-    def _opened(self, before: Sequence[int], marker: int) -> list[int]:
-        return [*before, *self._newline, self.open, marker, *self._newline]
+    def _having_thought(self, talk: Sequence[int], thought: str) -> list[int]:
+        return [*self._thinking(talk), *self._encode(f"{thought}\n"), *self._speak]
 
     def _message(self, role: Sequence[int], text: str) -> list[int]:
         return [self.open, *role, *self._newline, *self._text(text)]

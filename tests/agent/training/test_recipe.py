@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import os
 import subprocess
 import sys
@@ -122,13 +123,12 @@ def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
 
 def test_the_shipped_large_generator_had_the_recipe_s_data_and_options(made):
     shipped, again = Trained(SHIPPED / "large").settings, recorded(made, "large")
-    for setting in ("rank", "layers", "strength", "notes", "deny_threshold"):
-        assert shipped[setting] == again[setting]
+    assert (shipped["rank"], shipped["layers"]) == (again["rank"], again["layers"])
     recipe = (SHIPPED / "recipe.sh").read_text()
-    stages = ("large large-1", "large large-2", "notes large")
-    for stage, run, rerun in zip(stages, shipped["training"], again["training"], strict=True):
-        assert f"train {stage} {sum(run['steps'].values())} " in recipe
-        for part in ("rate", "seed", "files"):
+    steps = [int(it) for it in re.findall(r"^train large \S+ (\d+)", recipe, re.MULTILINE)]
+    assert [run["steps"]["generator"] for run in shipped["training"]] == steps
+    for run, rerun in zip(shipped["training"], again["training"], strict=True):
+        for part in ("batch", "rate", "seed", "files"):
             assert run[part] == rerun[part]
 
 
