@@ -16,8 +16,8 @@ _SOME_CHANCE = 0.05
 """The probability of contradiction from which a pair is asked about, if it shares no name."""
 _LONGEST = 400
 _CERTAIN = 0.999
-_CHECKER, _JUDGE, _BIAS = 0.6, 0.5, 0.0
-"""The weights of the two models' log-odds."""
+_CHECKER, _JUDGE, _BIAS = 0.73, 1.1, -3.3
+"""The weights of the two models' log-odds. docs/memory.md says how they were fitted."""
 INSTRUCTION = """\
 You keep notes on a person. You get a note in their own words, and something that they say later. \
 Answer Yes if the note is now out of date: it was corrected or replaced, or the person, pet, job \

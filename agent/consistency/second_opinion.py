@@ -13,7 +13,7 @@ _FOR_A_TEXT = 2
 _DOUBTFUL, _SURE = 0.15, 0.97
 _LONGEST_FACT = 400
 # docs/quality.md says how these two were fitted, for the shipped models and this instruction.
-_WEIGHT, _BIAS = 0.46, 0.31
+_WEIGHT, _BIAS = 0.4, -0.11
 _INSTRUCTION = (
     "You check whether a speaker contradicts themselves. You get something that the speaker said "
     "earlier, and what they say now, which may answer someone's message. Answer Yes if both can't "

@@ -12,6 +12,7 @@ from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
+from agent.text import sentences, stems
 
 _NOTE_TOKENS = 96
 _INVENTING = 0.7
@@ -71,7 +72,8 @@ class TunedGenerator:
         intent = self.intent(prompt, plan, draw)
         limit = self.sequences.briefing.reply_tokens(prompt)
         reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit)
-        return Draft(unquoted(reply), intent.fact) if reply else Draft("")
+        reply = _without_echoes(unquoted(reply), prompt, intent)
+        return Draft(reply, intent.fact) if reply else Draft("")
 
     def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:
         """Returns one segment's text, in whole sentences."""
@@ -80,3 +82,15 @@ class TunedGenerator:
         [ids] = self.completer.complete(request)
         text = self.sequences.read(ids)
         return text if ids[-1] == close else whole_sentences(text)
+
+
+def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
+    """Drops the later sentences that the bot has said before, unless they make the point.
+
+    The model copies its own lines, and more surely each time that one is in the history.
+    """
+    said = {it for line in prompt.lines if line.by_bot for it in sentences(line.text)}
+    for sentence in sentences(reply)[1:]:
+        if sentence in said and not stems(sentence) & stems(intent.point):
+            reply = reply.replace(f" {sentence}", "")
+    return reply

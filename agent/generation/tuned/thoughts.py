@@ -13,10 +13,10 @@ _FRAMES = Frames(
     theirs='The user told me about themselves: "{}"',
     episode='{when} the user said "{said}" and I said "{reply}"',
 )
-_SAY_AND_GO_ON = "I'll say that in my voice, with the same facts, and then go on a little,"
-_SAY_AND_ASK = "I'll say that in my voice, add no facts to it, and then ask them something,"
+_SAY_AND_GO_ON = "I'll say that in my voice, with the same facts, and add one short remark,"
+_SAY_AND_ASK = "I'll say that in my voice, add no facts to it, and then ask them something new,"
 _TASKS = {
-    Plan.CHAT: "I'll respond to exactly that, and add a thought or a question of my own,",
+    Plan.CHAT: "I'll respond to exactly that, and stay on their subject, in my own voice,",
     Plan.TELL: _SAY_AND_GO_ON,
     Plan.INVENT: _SAY_AND_GO_ON,
     Plan.DENY: _SAY_AND_ASK,
@@ -36,7 +36,7 @@ _CUED = "I'll write just that message, in my own voice,"
 _QUOTED, _STYLE = 40, 40
 """The most tokens of a message, and of a style, that a thought repeats."""
 _WORDS = {Length.SHORT: 8, Length.MEDIUM: 20, Length.LONG: 60}
-_STORY_WORDS = 60
+_STORY_WORDS = 70
 
 
 def recollection(briefing: Briefing, prompt: Prompt) -> str:

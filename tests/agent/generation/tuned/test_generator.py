@@ -98,6 +98,14 @@ def test_a_warning_that_is_nearly_the_likeliest_plan_is_taken(trained, monkeypat
     assert writer.generator.plan(Prompt([Line("go on")])) is Plan.WARN
 
 
+def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
+    earlier = "Oh! I keep a newt. He is a character. Any pets?"
+    reply = "Oh! I keep a newt. He is a character. His tank is warm. Any pets?"
+    writer = Writer(trained, "I have a newt.", reply, plans=[Plan.TELL])
+    draft = writer.draft(Prompt([Line(earlier, by_bot=True), Line("what pet again")]))
+    assert draft.reply == "Oh! I keep a newt. His tank is warm."
+
+
 def test_a_reply_loses_the_quotes_around_it(trained):
     assert Writer(trained, '"Well."').draft(Prompt([Line("go on")])).reply == "Well."
 
@@ -112,7 +120,7 @@ def test_a_line_of_the_bank_is_the_point_unless_a_warning_is_due(trained, plan):
 def test_a_story_has_no_point_and_more_words(trained):
     writer = Writer(trained, "Once there was a newt.", plans=[Plan.LONG])
     assert writer.draft(Prompt([Line("tell me a story")])).reply == "Once there was a newt."
-    assert "60 words" in writer.thought()
+    assert "70 words" in writer.thought()
 
 
 def test_a_reminder_is_never_planned_as_a_warning(trained):
