@@ -85,4 +85,4 @@ INSTRUCT = Profile(
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""
 
 TUNED = replace(INSTRUCT, temperature=0.3, retry_temperature=0.6)
-"""The profile of an instruction model that was tuned with the markers."""
+"""The profile of an instruction model with the markers, and an adapter that plans."""

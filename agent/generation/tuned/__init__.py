@@ -1,1 +1,1 @@
-"""An instruction model that was tuned to use the markers: the large generator."""
+"""The large generator: an instruction model, the markers, and an adapter that plans replies."""
