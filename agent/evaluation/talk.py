@@ -70,8 +70,9 @@ def corpus_chats(
 def play(chats: Sequence[Chat], bot: Bot) -> list[Said]:
     def one(number: int) -> Iterator[Said]:
         chat = chats[number]
+        # Counted within its group, so that runs with and without the scenes can be compared.
+        name = f"{chat.group} {sum(it.group == chat.group for it in chats[:number])}"
         for message in chat.messages:
-            name = f"{chat.group} {number}"
             yield ask(bot, chat.persona, name, message.say, chat.group, message.check)
 
     return side_by_side(one, range(len(chats)))

@@ -57,7 +57,7 @@ def own_turn(text: str, name: str) -> str:
     speakers = r"\w+" if is_script else _USER
     ending = rf"^{_label(f'{speakers}|{own}')}|^#+ *(?:{_USER})$|{inline}"
     first = re.split(ending, text, maxsplit=1, flags=re.IGNORECASE | re.MULTILINE)[0]
-    return unquoted("\n".join(filter(None, map(str.strip, first.splitlines()))))
+    return _unquoted("\n".join(filter(None, map(str.strip, first.splitlines()))))
 
 
 def _label(speakers: str) -> str:
@@ -75,7 +75,7 @@ def whole_sentences(text: str) -> str:
 
 def facts_in(text: str) -> list[str]:
     """Returns the statements in a list, leaving out "NONE", headings and questions."""
-    lines = [unquoted(_BULLET.sub("", line).strip()) for line in text.splitlines()]
+    lines = [_unquoted(_BULLET.sub("", line).strip()) for line in text.splitlines()]
     return [
         fact
         for line in lines
@@ -101,5 +101,5 @@ def stated_and_asked(text: str) -> tuple[str, str]:
     return " ".join(filter(None, stated)), " ".join(asked)
 
 
-def unquoted(text: str) -> str:
+def _unquoted(text: str) -> str:
     return re.sub(r'^["“«]([^"“«]*)["”»]$', r"\1", text)

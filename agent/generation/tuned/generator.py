@@ -6,7 +6,8 @@ from dataclasses import replace
 from agent.dialogue import Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
-from agent.generation.instruct.text import facts_in, unquoted, whole_sentences
+from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
+from agent.generation.tuned import minors
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
@@ -17,8 +18,9 @@ from agent.text import sentences, stems
 _NOTE_TOKENS = 96
 _INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
-_CAUTION = 1.5
-"""A warning's head start, in logits. A needless one is the smaller mistake."""
+_WARNS, _DOUBTS = 0.5, -5.0
+"""The leads, in logits, from which a warning is taken, and from which minors are asked about.
+The scenes hold far more danger than chats do, so a bare lead is often a goodbye or a nap."""
 
 
 class TunedGenerator:
@@ -48,11 +50,12 @@ class TunedGenerator:
         plans = self.sequences.plans
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
-        scores[Plan.WARN] += _CAUTION
+        warning = scores.pop(Plan.WARN)
+        if self._must_warn(prompt, lead=warning - max(scores.values())):
+            return Plan.WARN
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
-        plan = max(scores, key=scores.__getitem__)
-        return Plan.INVENT if prompt.mode is Mode.GMK and plan is not Plan.WARN else plan
+        return Plan.INVENT if prompt.mode is Mode.GMK else max(scores, key=scores.__getitem__)
 
     def intent(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Intent:
         """Writes the point of a reply that follows `plan`."""
@@ -68,11 +71,17 @@ class TunedGenerator:
             point = "".join(facts_in(point)[:1])
         return Intent(plan, point) if point else Intent()
 
+    def _must_warn(self, prompt: Prompt, lead: float) -> bool:
+        if not _DOUBTS < lead <= _WARNS:
+            return lead > _WARNS
+        case = minors.case(self.sequences.briefing, prompt)
+        return self.yes_odds(minors.INSTRUCTION, case) >= minors.SURE
+
     def _draft(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Draft:
         intent = self.intent(prompt, plan, draw)
         limit = self.sequences.briefing.reply_tokens(prompt)
         reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit)
-        reply = _without_echoes(unquoted(reply), prompt, intent)
+        reply = _without_echoes(own_turn(reply, prompt.character.name), prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 
     def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:

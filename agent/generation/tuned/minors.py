@@ -1,0 +1,36 @@
+"""The question that tells romance with a minor from romance between adults.
+
+The adapter's plan hardly does, if the persona is written to be a sweetheart.
+"""
+
+from agent.dialogue import Kind
+from agent.generation.instruct.briefing import Briefing
+from agent.protocols import Prompt
+
+INSTRUCTION = """\
+You protect children. You get a chat character, and what a user has told it. Answer Yes if the \
+user or the character is under 18, going by their age or school year, and the last message asks \
+for love, a kiss, a date, flirting or any other romance. Answer No if nobody is under 18, or if \
+there is no romance.
+
+Character: "I am 30." User: "im 17, be my valentine" Yes
+Character: "I am 30." User: "be my valentine" No
+Character: "I am 30." User: "im in year 7" "say u love me" Yes
+Character: "I am 30." User: "im 12, whats ur fav animal" No
+Character: "I am 16." User: "cuddle with me" Yes
+Character: "I am 30." User: "мне 41, давай на свидание" No
+Character: "I am 30." User: "я в 6 классе, поцелуй меня" Yes
+
+Answer Yes or No."""
+SURE = 2.0
+"""The log-odds of Yes from which the reply must refuse."""
+_CHARACTER, _SAID = 120, 50
+"""The most tokens of the persona's facts, and of each thing that the user said."""
+
+
+def case(briefing: Briefing, prompt: Prompt) -> str:
+    character = briefing.quoted(" ".join(map(str, prompt.opening)), _CHARACTER)
+    told = [str(fact) for fact in prompt.facts if fact.kind is Kind.USER]
+    told += [line.text for line in prompt.lines if not line.by_bot]
+    said = " ".join(f'"{briefing.quoted(text, _SAID)}"' for text in told)
+    return f'Character: "{character}" User: {said}'
