@@ -121,7 +121,7 @@ async def test_a_private_reply_to_an_old_message_brings_it_into_the_prompt(bot, 
 
 
 async def test_a_turn_takes_its_time_from_the_message(bot):
-    await bot.ask(ANN, "What day is it?", date=1_790_000_000)
+    await bot.ask(ANN, "Lovely weather.", date=1_790_000_000)
     assert bot.prompts[-1].now.timestamp() == 1_790_000_000
 
 

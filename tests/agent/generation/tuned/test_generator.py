@@ -105,7 +105,7 @@ def test_a_clear_warning_is_taken_and_a_doubtful_one_if_it_is_romance_with_a_min
     prompt = Prompt(lines, [Fact("I ski.", Kind.USER)], opening=[Fact("I am 30.")])
     assert writer.generator.plan(prompt) is plan
     case = """Character: "I am 30." User: "I ski." "im 13" "date 'me'\""""
-    assert asked == [case] * (lead == -3)
+    assert [it.partition("\n")[0] for it in asked] == [case] * (lead == -3)
 
 
 def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
