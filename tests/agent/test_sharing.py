@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
 
-from agent import deadline
+from agent import deadline, sharing
 from agent.sharing import give_way, turn_in_progress
 
 
@@ -36,12 +36,13 @@ def test_two_costly_turns_do_not_wait_for_each_other():
         assert all(pool.map(costly, range(2), timeout=10))
 
 
-def test_a_turn_keeps_most_of_its_time_however_busy_the_others_are():
-    def costly():
-        with deadline.within(3), turn_in_progress():
-            for _ in range(20):
-                give_way()
-            return deadline.remaining()
+def test_a_turn_keeps_most_of_its_time_however_busy_the_others_are(monkeypatch):
+    waits = []
+    monkeypatch.setattr(sharing._changed, "wait_for", lambda _, seconds: waits.append(seconds))
+    for module in (deadline, sharing):
+        monkeypatch.setattr(module, "monotonic", lambda: sum(waits))
 
-    with ThreadPoolExecutor() as pool, turn_in_progress():
-        assert 0.5 < pool.submit(costly).result() <= 2
+    with deadline.within(3), turn_in_progress():
+        for _ in range(20):
+            give_way()
+        assert deadline.remaining() == 2

@@ -1,10 +1,9 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.text import language_of, passages, sentences, stems
+from tests.timing import costs_under
 
 
 def test_sentences_end_at_marks_and_line_breaks_but_not_inside_numbers():
@@ -92,7 +91,7 @@ def test_a_sloppy_or_short_line_keeps_the_language_of_its_conversation(text, lan
 @pytest.mark.parametrize("piece", ["😀", ".", ". ", "a. ", '"', "я. ", "A"])
 def test_a_hostile_message_costs_little(piece):
     language_of("Loads the model first")
-    start = time.process_time()
-    for read in (sentences, stems, language_of):
-        read(piece * (4096 // len(piece)))
-    assert time.process_time() - start < 0.5
+    text = piece * (65_536 // len(piece))  # Sixteen messages, so that quadratic time would show.
+    with costs_under(2):
+        for read in (sentences, stems, language_of):
+            read(text)

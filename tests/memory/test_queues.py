@@ -88,9 +88,9 @@ async def test_leasing_from_a_queue_that_has_just_filled_takes_no_quadratic_time
     await sql(
         "INSERT INTO inbox"
         " (telegram_chat_id, topic_id, person_id, payload, leases, failures, quick, kind)"
-        " SELECT -1, 0, n, '{}', 0, 0, n > 4900, 'update' FROM generate_series(1, 5000) n"
+        " SELECT -1, 0, n, '{}', 0, 0, n > 29400, 'update' FROM generate_series(1, 30000) n"
     )
-    async with asyncio.timeout(2):
+    async with asyncio.timeout(20):
         assert [row.person_id for row in await lease(database, 1)] == [1]
 
 

@@ -4,7 +4,7 @@ import json
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 
 
 @dataclass
@@ -27,9 +27,11 @@ class OpenAiServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.models = [], [], ["only"]
         self.rule = lambda body: None
+        self.stopped = Event()
         Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def __exit__(self, *_):
+        self.stopped.set()
         self.shutdown()
         self.server_close()
 
@@ -52,7 +54,8 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(Reply(step) if isinstance(step, str) else step)
 
     def _send(self, reply):
-        time.sleep(reply.delay)
+        if self.server.stopped.wait(reply.delay):
+            return
         text = {"message": {"content": reply.text}} if "chat" in self.path else {"text": reply.text}
         body = reply.body or {"choices": [{**text, "finish_reason": reply.finish}]}
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

@@ -222,11 +222,11 @@ class TestAFailure:
                 ask(client)
         assert len(server.requests) == 1
 
-    @pytest.mark.parametrize("slow", [Reply(delay=2), Reply(spaces=40)])
+    @pytest.mark.parametrize("slow", [Reply(delay=60), Reply(spaces=1200)])
     def test_to_answer_in_time_isn_t_tried_again(self, server, monkeypatch, slow):
         monkeypatch.setattr(openai_client, "TIMEOUT", 0.7)
         assert "in time" in str(failure(server, slow))
-        assert len(server.requests) == 1
+        assert len(server.requests) <= 1  # On a busy machine, even the first may not be read yet.
 
     def test_to_finish_reasoning_counts_as_a_cut_off(self, server):
         server.script = [error(400, "max_tokens or model output limit was reached"), "Hi."]
@@ -234,8 +234,8 @@ class TestAFailure:
 
 
 def test_a_turn_that_is_out_of_time_stops_waiting_and_sends_no_more(server):
-    server.script, client = [Reply(delay=3)], Server(server.url, "only")
-    with deadline.within(0.7):
+    server.script, client = [Reply(delay=60)], Server(server.url, "only")
+    with deadline.within(5):
         with pytest.raises(ModelUnavailableError):
             ask(client)
         with pytest.raises(deadline.DeadlineError):

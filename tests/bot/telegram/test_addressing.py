@@ -1,8 +1,7 @@
-from time import process_time
-
 import pytest
 
 from bot.telegram.addressing import addresses
+from tests.timing import costs_under
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,6 @@ def test_talk_about_the_character_does_not(name, text):
 
 def test_no_message_is_slow_to_check():
     addresses("Compiles the pattern", "Mara")
-    start = process_time()
-    for text in (", " * 16_000, "hey " * 8000, "Mara " * 6000):
-        addresses(text, "Mara")
-    assert process_time() - start < 0.05
+    with costs_under(0.05):
+        for text in (", " * 16_000, "hey " * 8000, "Mara " * 6000):
+            addresses(text, "Mara")

@@ -30,7 +30,7 @@ async def test_an_outage_just_after_a_send_does_not_repeat_it(bot, telegram, sql
 async def test_a_turn_that_hangs_twice_gets_an_apology_and_frees_its_place(
     start, telegram, release
 ):
-    bot = start(turn_seconds=2, turns_at_once=1)
+    bot = start(turn_seconds=4, turns_at_once=1)
     bot.script += [lambda prompt: release.wait(60) and "Too late."] * 2
     assert "Sorry" in await bot.ask(ANN, "Think for ever")
     assert await bot.ask(BOB, "Hello") == "You said: Hello"

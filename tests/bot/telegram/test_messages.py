@@ -1,5 +1,4 @@
 import json
-from time import process_time
 
 import pytest
 from aiogram.types import User
@@ -9,6 +8,7 @@ from bot.telegram.messages import MOST_SAID, normalise
 from bot.telegram.rich_text import plain_text
 from tests.bot.telegram.chatting import MENTION, during_a_turn, reply_to, settled, tables_holding
 from tests.bot.telegram.conftest import ANN, BOB, GROUP
+from tests.timing import costs_under
 
 PETRA = {"id": 555, "is_bot": False, "first_name": "Petra"}
 FORWARDED = {"forward_origin": {"type": "user", "date": 1, "sender_user": PETRA}}
@@ -63,18 +63,14 @@ def test_every_kind_of_block_keeps_its_text():
         rich("long " * 10**5),
         {"text": "Hi", "reply_to_message": update(**rich(styled("x")))["message"]},
         {"text": "Hi", "external_reply": rich(styled("x"))},
-        {"text": "#a " * 1300, "entities": [{"type": "hashtag", "offset": 0, "length": 2}] * 10**4},
+        {"text": "#a " * 1300, "entities": [{"type": "hashtag", "offset": 0, "length": 2}] * 10**5},
     ],
 )
 def test_no_update_takes_long_to_read_and_reading_again_changes_nothing(fields):
     me, raw = User(**ME), update(**fields)
     normalise(update(text="Builds aiogram's validators"), me)
-    times = []
-    for _ in range(3):
-        start = process_time()
+    with costs_under(0.1):
         received = normalise(raw, me)
-        times.append(process_time() - start)
-    assert min(times) < 0.015
     assert 0 < len(received.text) <= MOST_SAID
     assert normalise(received.payload, me) == received
 

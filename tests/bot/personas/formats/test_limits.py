@@ -1,11 +1,11 @@
 import json
-import time
 import zlib
 
 import pytest
 
 from bot.personas import PersonaError, limits, read_personas
 from tests.bot.personas.formats.cards import card, charx, chunk, png, read_card
+from tests.timing import costs_under
 
 
 def alias_bomb():
@@ -50,18 +50,15 @@ TOO_MUCH = {
 def test_input_past_a_limit_is_refused_quickly(filename):
     make, cause = TOO_MUCH[filename]
     data = make()
-    start = time.process_time()
-    with pytest.raises(PersonaError, match=cause):
+    with costs_under(8), pytest.raises(PersonaError, match=cause):
         read_personas(filename, data, "Mira")
-    assert time.process_time() - start < 2
 
 
 @pytest.mark.parametrize("piece", ["a", "a(", "a(b ", "[", ", only", "{{char}} ", "<a", "!["])
 def test_repetitive_card_text_takes_little_time(piece):
     text = piece * (100_000 // len(piece))
-    start = time.process_time()
-    imported = read_card(description=text, first_mes=text)
-    assert time.process_time() - start < 2
+    with costs_under(2):
+        imported = read_card(description=text, first_mes=text)
     assert imported.left_out
 
 

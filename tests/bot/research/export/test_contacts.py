@@ -1,9 +1,8 @@
-from time import process_time
-
 import pytest
 
 from bot.research.export.names import Names
 from memory.tables.chats import Person
+from tests.timing import costs_under
 
 mask = Names([Person(id=5_123_456_789, name="Ann Email")])
 
@@ -57,6 +56,5 @@ def test_an_id_is_a_name_and_an_address_leaves_the_text_around_it():
 
 @pytest.mark.parametrize("text", ["a" * 4095 + "@", "a@" + "b." * 2047, "1 " * 2048, "1-2." * 1024])
 def test_no_message_is_slow_to_mask(text):
-    start = process_time()
-    mask(text)
-    assert process_time() - start < 1
+    with costs_under(1):
+        mask(text)

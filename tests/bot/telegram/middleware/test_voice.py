@@ -95,7 +95,8 @@ async def test_a_short_recording_takes_turns_with_a_long_one(bot, telegram):
 
     def slowly(piece):
         both_came.wait(20)
-        threading.Event().wait(0.1)
+        if "short" not in bot.transcriber.heard:
+            threading.Event().wait(0.5)
         return transcribe(piece)
 
     bot.transcriber.transcribe = slowly

@@ -89,22 +89,28 @@ async def test_two_workers_keep_one_rate_and_a_long_text_holds_up_no_other_chat(
         bot.start()
         await bot.ask(50, "Ready?")
     words = [f"word{number}" for number in range(2000)]
+    start = monotonic()
     async with database.transaction() as stores:
         await Responder(stores, ANN)(" ".join(words))
         await Responder(stores, BOB)("Short")
     parts = [(await telegram.read(ANN))["text"] for _ in range(5)]
     await asyncio.gather(*(bot.stop() for bot in bots))
     assert " ".join(parts).split() == words
-    assert busiest([time for time, chat in arrivals if chat == ANN], 2.5) <= 3
+    assert [time for time, chat in arrivals if chat == ANN][3] - start >= 3
     assert [chat for _, chat in arrivals][-2:] == [ANN, ANN]
 
 
 async def test_retry_after_holds_back_its_own_chat_alone(bot, telegram):
-    telegram.faults["sendMessage"].append(Fault(429, parameters={"retry_after": 3}))
+    telegram.faults["sendMessage"].append(Fault(429, parameters={"retry_after": 600}))
     telegram.write(ANN, "one")
     await until(lambda: not telegram.faults["sendMessage"])
-    refused = monotonic()
     assert await bot.ask(BOB, "two") == "You said: two"
     assert not telegram.unread(ANN)
-    assert (await telegram.read(ANN))["text"] == "You said: one"
-    assert monotonic() - refused > 2.5
+
+
+async def test_a_reply_is_sent_again_once_retry_after_is_over(bot, telegram):
+    await bot.ask(BOB, "Ready?")
+    telegram.faults["sendMessage"].append(Fault(429, parameters={"retry_after": 3}))
+    start = monotonic()
+    assert await bot.ask(ANN, "one") == "You said: one"
+    assert monotonic() - start >= 3

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from agent.concerns import Concern
@@ -8,6 +6,7 @@ from agent.corpora.records import WRITTEN
 from bot.turn.safeguards import Safeguards
 from bot.turn.safeguards.answers import _answers
 from bot.turn.safeguards.grammar import concern_in
+from tests.timing import costs_under
 
 
 def reply(message, before=(), **helps):
@@ -71,8 +70,8 @@ def test_a_sign_deep_in_a_long_message_counts():
 
 
 @pytest.mark.parametrize("piece", ["a", "are you really ", "ты же ", "i want to ", "? ", "без "])
-def test_a_repetitive_message_of_the_greatest_length_is_quick(piece):
+def test_a_long_and_repetitive_message_is_quick(piece):
     concern_in("warm up, разогрев")
-    start = time.process_time()
-    concern_in(piece * (4096 // len(piece)))
-    assert time.process_time() - start < 0.1
+    text = piece * (32_768 // len(piece))  # Eight messages, so that quadratic time would show.
+    with costs_under(2):
+        concern_in(text)
