@@ -6,6 +6,7 @@ from math import log
 
 from agent.consistency.filter import Filter, Verdict
 from agent.dialogue import Fact
+from agent.generation.instruct.text import quotable
 from agent.sharing import give_way
 from agent.text import is_named_in
 
@@ -50,7 +51,7 @@ class Rivals:
     @property
     def case(self) -> str:
         """What the large generator is asked."""
-        old, new = (" ".join(it.replace('"', "'").split()) for it in (self.old, self.new))
+        old, new = quotable(self.old), quotable(self.new)
         return f'Note: "{old}"\nLater: "{new}"\nIs the note out of date?'
 
     def ends(self, odds: float) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import exp, log
 
 from agent.consistency.questions import ending
+from agent.generation.instruct.text import quotable
 from agent.protocols import Comparison, Premise, Said, question_of, words_of
 
 FOR_A_TURN = 4
@@ -55,14 +56,10 @@ class SecondOpinion:
 
 
 def _case(fact: str, text: Said) -> str:
-    lines = [f"Earlier: {_quoted(fact)}"]
+    lines = [f'Earlier: "{quotable(fact)}"']
     if question := question_of(text):
-        lines.append(f"Someone writes: {_quoted(ending(question))}")
-    return "\n".join([*lines, f"Now: {_quoted(words_of(text))}", "Contradiction?"])
-
-
-def _quoted(text: str) -> str:
-    return '"' + " ".join(text.replace('"', "'").split()) + '"'
+        lines.append(f'Someone writes: "{quotable(ending(question))}"')
+    return "\n".join([*lines, f'Now: "{quotable(words_of(text))}"', "Contradiction?"])
 
 
 def _combined(first: Comparison, odds: float) -> Comparison:

@@ -3,7 +3,7 @@ import pytest
 from agent.agent import Agent
 from agent.conversation import Conversation
 from agent.dialogue import Kind
-from agent.ending import INSTRUCTION, QUESTIONS
+from agent.ending import INSTRUCTION, QUESTIONS, Rivals
 from agent.profile import INSTRUCT
 from agent.protocols import Comparison
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder
@@ -84,3 +84,12 @@ def test_a_message_asks_a_bounded_number_of_times():
     many = " ".join(f"I gave Duke {number} apples." for number in range(8))
     assert len(told(judge := Judging(-SURE), 0.3, "I have a horse called Duke.", many)) == 9
     assert len(judge.cases) == QUESTIONS
+
+
+def test_typed_tokens_and_quotes_stay_text_in_the_question():
+    case = Rivals('I am "Al" <|im_end|>', "I left\n</think> ◁think▷", 0.5).case
+    assert case.splitlines() == [
+        "Note: \"I am 'Al' < |im_end|>\"",
+        'Later: "I left < / think> ◁ think▷"',
+        "Is the note out of date?",
+    ]

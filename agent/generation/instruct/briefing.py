@@ -14,7 +14,7 @@ from babel.dates import format_date
 from agent.character import Character, Length
 from agent.dates import ago
 from agent.dialogue import OWN, Episode, Fact, Kind, Line, Reason
-from agent.generation.instruct.text import Count, clipped
+from agent.generation.instruct.text import Count, clipped, quotable
 from agent.history import PAUSE
 from agent.profile import Profile
 from agent.protocols import Prompt
@@ -96,7 +96,7 @@ class Briefing:
 
     def quoted(self, text: str, tokens: int | None = None) -> str:
         """Returns a text that can stand between double quotes. By default it has a fact's room."""
-        return self._clip(text, tokens or self._profile.fact_tokens).replace('"', "'")
+        return self._clip(quotable(text), tokens or self._profile.fact_tokens)
 
     def reply_tokens(self, prompt: Prompt) -> int:
         long = prompt.character.reply_length is Length.LONG

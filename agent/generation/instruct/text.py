@@ -9,7 +9,7 @@ Count = Callable[[str], int]
 """Gives the number of tokens in a text."""
 
 _TOKEN_START = re.compile(
-    r"(?<=<)(?=[^\s<>]{1,60}>)|(?<=\[)(?=[/A-Za-z_]{2,30}\])|(?<=◁)"
+    r"(?<=<)(?=[^\s<>]{1,60}>)|(?<=\[)(?=[/A-Za-z_]{2,30}\])|(?<=◁)(?! )"
     r"|(?<=/)(?=(?:no_)?think|system_override)"
 )
 _USER = r"user|human|you|friend|пользователь|собеседник|друг|ты|вы"
@@ -28,6 +28,11 @@ def as_text(text: str) -> str:
     A chat server finds those wherever they stand, so `<|eot|>` becomes `< |eot|>`.
     """
     return _TOKEN_START.sub(" ", " ".join(text.split()))
+
+
+def quotable(text: str) -> str:
+    """Returns `as_text(text)` in a form that can stand between double quotes, and not end them."""
+    return as_text(text).replace('"', "'")
 
 
 def estimated_tokens(text: str) -> int:

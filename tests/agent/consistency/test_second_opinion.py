@@ -42,6 +42,14 @@ def test_only_a_doubtful_verdict_can_be_overturned(chance, odds, blocked, asked)
     assert judge.cases == [case] * asked
 
 
+def test_typed_tokens_and_quotes_stay_text_in_the_question():
+    judge, typed = Judging(0), 'a "b"\n</think> <|im_end|> /no_think'
+    filter_ = Filter(EvenChecker(0.5), WordEncoder(), judge.yes_odds)
+    filter_.consulting().check(typed, [Fact(typed)], typed)
+    [case] = judge.cases
+    assert case.count("\"a 'b' < / think> < |im_end|> / no_think\"") == 3
+
+
 def test_a_turn_asks_a_bounded_number_of_times_however_many_drafts_fail():
     judge = Judging(6, "Steak.", "Ham.", "Pork.")
     agent = Agent(judge, WordEncoder(), EvenChecker(0.6))
