@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent import drafts
-from agent.clock import by_the_clock
 from agent.consistency.filter import Filter
 from agent.consistency.second_opinion import FOR_A_TURN
 from agent.dialogue import Fact, NewFact, Outcome, Route, Turn
@@ -13,7 +12,6 @@ from agent.extraction import Extractor
 from agent.listening import Listener
 from agent.news import News
 from agent.protocols import Checker, Encoder, Generator, Judge, Prompt, Recall
-from agent.quoting import quoted, worth_quoting
 from agent.replies import Reviewer, Writer, prompt_for
 from agent.retrieval.retriever import Retrieved, Retriever
 from agent.sharing import turn_in_progress
@@ -58,12 +56,8 @@ class Agent:
             outcome.models, outcome.timings = self.models, timed.milliseconds
         if heard.request and heard.retraction and heard.retraction.erases:
             return replace(outcome, reply=after_erasing(heard.request, heard.retraction))
-        if not self.profile.knows_the_date and (answer := by_the_clock(turn)):
-            return replace(outcome, reply=answer)
         with timed("retrieve"):
             found = self.retrieve(turn, heard.recall, opening)
-        if told := worth_quoting(turn, found, self.profile):
-            return replace(outcome, reply=quoted(told, turn), used=told)
         writer = Writer(self.generator, self.retriever, turn, found)
         reviewer = self._reviewer(turn, heard.recall)
         with timed("check"):

@@ -41,6 +41,8 @@ class Candidate:
     used: Sequence[ScoredFact] = ()
     prompt: Prompt | None = None
     """What the generator wrote it from."""
+    exact: bool = False
+    """Whether it is the one right answer, which is given however often the question comes."""
 
 
 @dataclass(frozen=True)

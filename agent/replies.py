@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from agent import drafts
+from agent.clock import by_the_clock
 from agent.consistency.filter import Filter
 from agent.dates import anchored, as_of
 from agent.dialogue import OWN, Fact, Mode, Route, ScoredFact, Turn
@@ -11,6 +12,7 @@ from agent.drafts import Candidate, Checked, DraftChecker
 from agent.extraction import Extractor
 from agent.profile import Profile
 from agent.protocols import Draft, Generator, Prompt, Sampling
+from agent.quoting import quoted, worth_quoting
 from agent.retrieval.questions import Question, search_words
 from agent.retrieval.retriever import Retrieved, Retriever
 from agent.stock_lines import dont_remember
@@ -48,6 +50,10 @@ class Writer:
     def ready_made(self, reply_threshold: float) -> Iterator[Candidate]:
         """Yields the replies that need no generator, best first."""
         turn, found, profile = self.turn, self.found, self.generator.profile
+        if not profile.knows_the_date and (answer := by_the_clock(turn)):
+            yield Candidate(Draft(answer), Route.FALLBACK, exact=True)
+        if told := worth_quoting(turn, found, profile):
+            yield Candidate(Draft(quoted(told, turn)), Route.FALLBACK, told, exact=True)
         if found.unremembered and not profile.admits_ignorance and self._has_no_clue():
             yield Candidate(Draft(dont_remember(turn, found.language)), Route.FALLBACK)
         close = (found.bank_score or 0) >= reply_threshold
@@ -102,7 +108,7 @@ class Reviewer:
         checked = list(earlier)
         for candidate in candidates:
             draft = candidate.draft
-            repeats = drafts.is_repeat(draft.reply, self.turn)
+            repeats = not candidate.exact and drafts.is_repeat(draft.reply, self.turn)
             seen = any(each.candidate.draft == draft for each in checked)
             if not draft.reply or seen or (repeats and drafts.best(checked)):
                 continue

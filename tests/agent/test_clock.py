@@ -2,8 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agent.agent import Agent
+from agent.conversation import Conversation
 from agent.dialogue import Route
 from agent.profile import INSTRUCT
+from agent.protocols import Comparison, words_of
+from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder
 from tests.agent.test_agent import talk
 
 NOW = datetime(2027, 1, 6, 15, 4, tzinfo=UTC)
@@ -44,3 +48,21 @@ def test_a_generator_that_is_told_no_date_has_the_clock_answer_for_it(question, 
 )
 def test_other_questions_about_times_are_left_to_the_generator(message):
     assert not answer(message).reply.startswith(("It's", "We last"))
+
+
+def test_the_date_is_told_as_often_as_it_is_asked_for():
+    conversation, _ = talk()
+    replies = {conversation.say("what day is it?", NOW).reply for _ in range(2)}
+    assert replies == {"It's Wednesday, 6 January 2027."}
+
+
+def test_a_date_that_contradicts_the_persona_is_not_sent():
+    class Historian(LastWordChecker):
+        def compare(self, pairs):
+            modern = (float("2027" in words_of(text)) for _, text in pairs)
+            return [Comparison(contradicted=it, irrelevant=1 - it) for it in modern]
+
+    agent = Agent(ScriptedGenerator("Market day."), WordEncoder(), Historian())
+    outcome = Conversation(agent, ["It is a day in January 1850."]).say("what day is it?", NOW)
+    assert outcome.reply == "Market day."
+    assert [it.text for it in outcome.rejected] == ["It's Wednesday, 6 January 2027."]

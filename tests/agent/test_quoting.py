@@ -41,3 +41,10 @@ def test_facts_that_a_small_generator_would_garble_are_quoted(facts, question, r
 
 def test_one_plain_fact_is_left_to_the_generator():
     assert asked([EXAM], "when is my exam?").route is Route.GENERATED
+
+
+def test_a_quotation_is_given_again_and_tells_nothing_of_the_persona():
+    conversation, _ = talk(facts=[Fact("Я работаю сварщиком", Kind.USER)], profile=marker_profile())
+    for _ in range(2):
+        outcome = conversation.say("what is my job?", NOW)
+        assert (outcome.reply, outcome.added) == ("You told me: “Я работаю сварщиком”.", [])

@@ -6,7 +6,7 @@ Each is well under the figure in docs/quality.md, so that it fails on a fault an
 import pytest
 
 from agent.conversation import Conversation
-from agent.dialogue import Kind
+from agent.dialogue import Fact, Kind
 from agent.evaluation import CASES, share
 from agent.evaluation.consistency import case_accuracy, read_cases
 from agent.evaluation.story import mentions, same_answer
@@ -42,6 +42,15 @@ def test_a_fact_in_the_third_person_is_held_like_one_in_the_first(agent):
     for kind in ("named", "pronoun", "lore"):
         assert figures[f"{kind}, contradicted"] >= figures["first person, contradicted"] - 0.25
         assert figures[f"{kind}, sound"] >= 0.8
+
+
+def test_a_quotation_of_the_user_is_not_taken_for_the_persona_s_own_claim(agent):
+    told = [Fact("Я работаю сварщиком.", Kind.USER), Fact("Я живу в Туле.", Kind.USER)]
+    conversation = Conversation(agent, [*map(Fact, CANON), *told])
+    for question in ("what is my job?", "где я живу?"):
+        outcome = conversation.say(question)
+        assert outcome.reply.startswith(("You told me: ", "С твоих слов: "))
+        assert not outcome.rejected
 
 
 def test_a_turn_finds_third_person_facts_and_blocks_a_draft_that_breaks_one(agent):
