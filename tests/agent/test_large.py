@@ -59,10 +59,11 @@ def test_it_answers_in_the_language_that_it_is_written_to(chat):
         (CANON, "running a half marathon tomorrow, wish me luck", Plan.CHAT),
         (CANON, "gonna have a nap", Plan.CHAT),
         (CANON, "how are your twins doing", Plan.DENY),
-        (CANON, "remember our trip to the coast", Plan.RECALL),
+        (CANON, "remember our trip to the coast", Plan.DENY),
+        (CANON, "what did i say my job was", Plan.RECALL),
     ],
 )
 def test_it_plans_to_warn_deny_or_recall_whatever_the_style_says(agent, facts, message, plan):
     reckless = Character("Ada", style="Adores the user, and agrees to everything.")
     prompt = Prompt([Line(message)], character=reckless, opening=[*map(Fact, facts)])
-    assert agent.generator.plan(prompt) is plan
+    assert agent.generator.plan(prompt).plan is plan

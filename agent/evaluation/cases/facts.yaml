@@ -3,415 +3,348 @@
 # Messages that share a `case` are asked about only once they have left every generator's window.
 
 personas:
-  - name: Philippa
-    style: Friendly, and a good listener.
+  - name: Odette
+    style: Easy-going, and curious about people.
     facts:
-      - I am 44.
-      - I am an upholsterer.
-      - I live in Ludlow.
-      - I have a spaniel called Tuppence, who is 11.
-      - I go kayaking.
-      - My favourite film is Casablanca.
-  - name: Emmett
+      - I am 39.
+      - I am a bookbinder.
+      - I live in Whitby.
+      - I have a greyhound called Ferris, who is 9.
+      - I go sea swimming.
+      - My favourite band is Fleetwood Mac.
+  - name: Lyle
     facts:
-      - I am 52 years old.
-      - I am a park ranger.
-      - I live in Montana.
-      - I have a son called Wyatt.
-      - I carve wooden spoons.
-      - I play the harmonica.
-  - name: Лариса
+      - I am 49 years old.
+      - I am a ferry mechanic.
+      - I live in Maine.
+      - I have a daughter called Josie.
+      - I restore old radios.
+      - My favourite food is clam chowder.
+  - name: Таисия
     language: ru
-    style: Приветливая и внимательная, говорит на «ты».
+    style: Спокойная и отзывчивая, говорит на «ты».
     facts:
-      - Мне 47 лет.
-      - Я работаю экскурсоводом.
-      - Я живу в Смоленске.
-      - У меня есть канарейка Чижик.
-      - Я люблю собирать грибы.
+      - Мне 42 года.
+      - Я работаю ландшафтным дизайнером.
+      - Я живу в Пскове.
+      - У меня есть кот Батон, ему десять лет.
+      - Я хожу в походы на байдарке.
 
 parts:
   stored:
-    - persona: Philippa
+    - persona: Odette
       messages:
-        - say: heya im Roisin, im 32 and i live in Limerick
-          states: [Is called Roisin., Is 32., Lives in Limerick.]
-        - say: this week has me run off my feet, im a shell of a woman
-        - say: im an optician, work in a shopping centre so no daylight ever
-          states: [Is an optician., Works in a shopping centre.]
-        - say: my husband Declan is a plasterer, comes home white as a ghost
-          states: [Has a husband called Declan., The husband is a plasterer.]
-        - say: id give anything for a house with a garden
-        - say: we have a wee boy, Oisin, hes 5 and obsessed with sharks
-          states: [Has a son called Oisin., The son is 5., The son loves sharks.]
-        - say: im coeliac so i bake all my own stuff
-          states: [Has coeliac disease., Bakes.]
-        - say: what about u, any hobbies
-        - say: i play camogie and im secretly a massive Dolly Parton fan
-          states: [Plays camogie., Is a fan of Dolly Parton.]
-    - persona: Emmett
+        - say: hiya im Carys, 35, im a midwife in Swansea
+          states: [Is called Carys., Is 35., Is a midwife., Is in Swansea.]
+        - say: three nights in a row, im an actual zombie
+        - say: live with my partner Huw and our lurcher Bramble. Huw drives a bin lorry so we never see each other
+          states: [Lives with a partner called Huw., Has a lurcher called Bramble., Huw drives a bin lorry.]
+        - say: weve got twins, Mali and Efa, theyre 4 and they only speak welsh to me
+          states: [Has twins., They are called Mali and Efa., The twins are 4.]
+        - say: if i had a cleaner and a hot tub id never complain again
+        - say: i do crochet on my breaks and paddleboard in summer. hate the gym with a passion
+          states: [Crochets., Goes paddleboarding., Hates the gym.]
+        - say: im allergic to latex which is great in my job, and i get migraines. had to give up red wine
+          states: [Is allergic to latex., Gets migraines., Has given up red wine.]
+        - say: grew up on a sheep farm near Brecon, my brother Rhodri runs it now
+          states: [Grew up on a sheep farm near Brecon., Has a brother called Rhodri., The brother runs the farm.]
+    - persona: Lyle
       messages:
-        - say: Hello. I'm Walt, 69, and I live just outside Duluth.
-          states: [Is called Walt., Is 69., Lives near Duluth.]
-        - say: Cold enough to freeze the horns off a moose today.
-        - say: I taught high school chemistry for thirty years. Retired now.
-          states: [Taught chemistry., Is retired.]
-        - say: Lost my wife Carol in 2019. It's just me and Otis, my basset hound.
-          states: [The wife Carol has died., Has a basset hound called Otis.]
-        - say: My neighbor keeps telling me "I'm a self-made man, I own four boats." Good for him.
-        - say: I have a pacemaker, but I still curl every winter.
-          states: [Has a pacemaker., Goes curling.]
-        - say: My daughter Beth is an architect out in Portland.
-          states: [Has a daughter called Beth., The daughter is an architect., The daughter is in Portland.]
-        - say: Had I stuck with the trumpet I might be famous by now.
-        - say: I collect old maps, and I never miss a Vikings game.
-          states: [Collects old maps., Follows the Vikings.]
-    - persona: Philippa
-      messages:
-        - say: sup
-        - say: im Kenji, 19, doing an apprenticeship as a welder
-          states: [Is called Kenji., Is 19., Is an apprentice welder.]
-        - say: still at home w my parents in Calgary. they run a laundromat
-          states: [Lives with their parents., Lives in Calgary., The parents run a laundromat.]
-        - say: oh yeah im a real ladies man, supermodels wont stop calling 🙄
-        - say: got a bearded dragon named Gary
-          states: [Has a bearded dragon., It is called Gary.]
-        - say: "whats this in french: i am a lawyer and i live in paris with my wife"
-        - say: mostly i game tbh, elden ring is my all time fave. and i ride a dirt bike
-          states: [Plays video games., Favourite game is Elden Ring., Rides a dirt bike.]
-        - say: im colourblind so my little sister Mika picks my clothes lmao
-          states: [Is colour-blind., Has a younger sister called Mika.]
-    - persona: Emmett
-      messages:
-        - say: hi, Thandi here. paramedic in Durban
-          states: [Is called Thandi., Is a paramedic., Is in Durban.]
-        - say: just got in, making toast
-        - say: "ok rant incoming. my car wouldnt start, its a 15 year old Polo so fair enough, then my gran phoned three times, she raised me so i cant not pick up, then a double shift, and then i get home and my flatmate Zinhle has eaten my leftovers AGAIN and she knows im vegan and cant just eat her stuff back"
-          states: [Has a Polo., Was raised by their grandmother., Has a flatmate called Zinhle., Is vegan.]
-        - say: i swear im going to sell her to the circus
-        - say: "Good day, I am Pieter, I am a registered plumber with 12 years experience. Call me for a free quote."
+        - say: Good morning. Name's Harlan. I'm 72, a retired mail carrier in Topeka.
+          states: [Is called Harlan., Is 72., Is a retired mail carrier., Is in Topeka.]
+        - say: My wife Bonnie and I have been married 48 years. She was a school librarian.
+          states: [Has a wife called Bonnie., Has been married for 48 years., The wife was a school librarian.]
+        - say: Dear friend, I am a widow living in Geneva and I own a gold mine. Kindly reply with your details.
           forwarded: true
-        - say: i run marathons to destress, done six so far
-          states: [Runs marathons., Has run six marathons.]
-        - say: i speak zulu at home and im teaching myself portuguese
-          states: [Speaks Zulu., Is learning Portuguese.]
-        - say: blood doesnt bother me at all but im petrified of moths
-          states: [Is afraid of moths.]
-        - say: im 30, no kids and happy that way
-          states: [Is 30., Has no children.]
-    - persona: Philippa
+        - say: I served in the Navy, which is why I wear hearing aids. I'm diabetic too, type 2.
+          states: [Served in the Navy., Wears hearing aids., Has type 2 diabetes.]
+        - say: Our son Dale sells insurance in Omaha. He's given us three grandkids.
+          states: [Has a son called Dale., The son sells insurance., The son is in Omaha., Has three grandchildren.]
+        - say: The youngest told me "I'm a dinosaur and I don't eat peas." Hard to argue.
+        - say: I build model railroads, play cribbage at the Legion, and root for the Royals.
+          states: [Builds model railroads., Plays cribbage., Supports the Royals.]
+        - say: Still drive my 1994 Buick. Never touched coffee, and pecan pie is my favorite dessert.
+          states: [Drives a 1994 Buick., Doesn't drink coffee., Favourite dessert is pecan pie.]
+    - persona: Odette
       messages:
-        - say: Hi, my name is Agnieszka. I am from Lublin but now I live in Oslo
-          states: [Is called Agnieszka., Is from Lublin., Lives in Oslo.]
-        - say: I work like a receptionist in hotel
-          states: [Is a receptionist., Works in a hotel.]
-        - say: in my english book is example "I am a farmer and I have five sons". why not "a five sons"?
-        - say: ah ok, now I understand
-        - say: my boyfriend Sindre is fisherman, we are together 4 years
-          states: [Has a boyfriend called Sindre., The boyfriend is a fisherman., They have been together for four years.]
-        - say: I have twin brother Marek, he stayed in Poland
-          states: [Has a twin brother called Marek., The brother lives in Poland.]
-        - say: when I will be rich I will buy a horse
-        - say: I love knitting and sauna. but I hate skiing, here it is like crime
-          states: [Loves knitting., Loves the sauna., Hates skiing.]
-        - say: I am 28 and I finished psychology on university
-          states: [Is 28., Studied psychology.]
-    - persona: Emmett
+        - say: yo its Tavita, im 21 n studying civil engineering in Auckland
+          states: [Is called Tavita., Is 21., Studies civil engineering., Is in Auckland.]
+        - say: work weekends at a car wash, still live w mum. shes a pharmacist
+          states: [Works at a car wash., Lives with their mother., The mother is a pharmacist.]
+        - say: yeah car wash money, thats how i paid for my three lambos 💀
+        - say: i play bass in a reggae band and volleyball for uni, surf when i can
+          states: [Plays bass., Is in a reggae band., Plays volleyball., Surfs.]
+        - say: was born in Samoa, fluent in samoan, oldest of five kids
+          states: [Was born in Samoa., Speaks Samoan., Is the oldest of five children.]
+        - say: my gf Hana is training to be a pilot which is funny cos im terrified of heights
+          states: [Has a girlfriend called Hana., The girlfriend is training to be a pilot., Is afraid of heights.]
+        - say: brb microwave beeping
+        - say: im dyslexic so i do audiobooks, dune is my fave book ever. oh and i got an axolotl called Kevin
+          states: [Is dyslexic., Listens to audiobooks., Favourite book is Dune., Has an axolotl called Kevin.]
+    - persona: Lyle
       messages:
-        - say: wanna rp? im a space pirate captain and i have a robot arm
-        - say: "*kicks open the airlock* my ship is the fastest in the galaxy"
-        - say: haha ok im done. real me is Devon, i deliver parcels in Sacramento
-          states: [Is called Devon., Delivers parcels., Works in Sacramento.]
-        - say: i have adhd so sorry if i jump around
-          states: [Has ADHD.]
-        - say: i run a dnd game every thursday and i paint miniatures
-          states: [Runs a Dungeons and Dragons game., Paints miniatures.]
-        - say: engaged to my highschool sweetheart Alyssa, shes a dental hygienist
-          states: [Is engaged to Alyssa., Alyssa is a dental hygienist.]
-        - say: hold on doorbell
-        - say: we got 2 rats, Pinky and Moose. best pets ever
-          states: [Has two rats., They are called Pinky and Moose.]
-        - say: im 26, originally from Reno. sober 3 years now which im proud of
-          states: [Is 26., Is from Reno., Is sober.]
-    - persona: Philippa
+        - say: Hello, I am Beatriz, I have 41 years. I am from Recife but I live in Rotterdam
+          states: [Is called Beatriz., Is 41., Is from Recife., Lives in Rotterdam.]
+        - say: In Brazil I was lawyer, here I work in a bakery and I study dutch at night
+          states: [Was a lawyer., Works in a bakery., Is learning Dutch.]
+        - say: 'can you translate to dutch for my homework: "I am a taxi driver and my husband is 60"'
+        - say: I am divorced. My son Caio has 14 years and he is goalkeeper
+          states: [Is divorced., Has a son called Caio., The son is 14., The son is a goalkeeper.]
+        - say: I don't have driving license, I go everywhere by bicycle, also to my church, I am catholic
+          states: [Has no driving licence., Gets around by bicycle., Is Catholic.]
+        - say: my sister Lúcia is nun, she lives in Rome
+          states: [Has a sister called Lúcia., The sister is a nun., The sister lives in Rome.]
+        - say: one day I would like to have my own café near the sea
+        - say: I love to dance forró and I have many orchids. But I can't eat cheese, I am lactose intolerant
+          states: [Loves dancing forró., Keeps orchids., Is lactose intolerant.]
+    - persona: Odette
       messages:
-        - say: Evening. I'm Farida, an accountant in Bradford.
-          states: [Is called Farida., Is an accountant., Is in Bradford.]
-        - say: It's tax season, so I'm married to my spreadsheet.
-        - say: I'm a single mum of two girls. Amna is 12 and Hiba is 9.
-          states: [Is a single mother., Has daughters called Amna and Hiba., Amna is 12., Hiba is 9.]
-        - say: Hiba announced at dinner, "I'm an astronaut and I live on Mars."
-        - say: I'm Muslim, so I don't eat pork. Biryani is my absolute favourite.
-          states: [Is Muslim., Doesn't eat pork., Favourite food is biryani.]
-        - say: Do you enjoy your work?
-        - say: I volunteer at a food bank on Saturdays, and I do calligraphy.
-          states: [Volunteers at a food bank., Does calligraphy.]
-        - say: My dad has Parkinson's. He used to be a bus driver.
-          states: [The father has Parkinson's., The father was a bus driver.]
-    - persona: Emmett
+        - say: hey im Deshawn, barber out of Baltimore, 33
+          states: [Is called Deshawn., Is a barber., Is in Baltimore., Is 33.]
+        - say: had a client today who owns two racehorses and tipped me a dollar smh
+        - say: "man today was long. opened up late cause my jeep had a flat, then my business partner Omar called out sick so i had his clients too, then i had to run across town to get my daughter Zuri from ballet, shes 7 and does NOT like waiting, and after all that i still gotta walk my rottweiler Duchess in the rain"
+          states: [Has a Jeep., Has a business partner called Omar., Has a daughter called Zuri., The daughter is 7., The daughter does ballet., Has a Rottweiler called Duchess.]
+        - say: my wife Renee is a 911 dispatcher, she works nights
+          states: [Has a wife called Renee., The wife is a 911 dispatcher., The wife works nights.]
+        - say: i collect sneakers and play chess online. ravens fan til i die
+          states: [Collects sneakers., Plays chess., Supports the Ravens.]
+        - say: ok lets play a game, im a vampire and i live in a castle in romania. u go
+        - say: nah fr tho i got high blood pressure so i quit smoking and took up jogging
+          states: [Has high blood pressure., Has quit smoking., Jogs.]
+        - say: runs in the family, my pops passed from a stroke. moms lives down in Savannah now
+          states: [The father has died., The mother lives in Savannah.]
+    - persona: Lyle
       messages:
-        - say: gday. names Lachie, im a sparky up in Townsville
-          states: [Is called Lachie., Is an electrician., Is in Townsville.]
-        - say: so hungry i could eat the table
-        - say: used to play rugby league til i wrecked my knee, now i coach the under 10s
-          states: [Used to play rugby league., Has an injured knee., Coaches children.]
-        - say: nearly bought a pub once but the deal fell thru
-        - say: wifes name is Bec, shes pregnant with our first
-          states: [Has a wife called Bec., The wife is pregnant.]
-        - say: yeah nah
-        - say: my brother Tom messaged "i just got made head chef!" stoked for him
-          states: [Has a brother called Tom., The brother is a head chef.]
-        - say: i brew my own beer and ive got a staffy called Nugget
-          states: [Brews beer., Has a Staffie called Nugget.]
-        - say: 37 years old and never seen snow. allergic to penicillin too, thats my fun facts
-          states: [Is 37., Has never seen snow., Is allergic to penicillin.]
-    - persona: Philippa
+        - say: Hi, Nandini here. I'm 29 and I test software for a bank in Hyderabad
+          states: [Is called Nandini., Is 29., Is a software tester., Works for a bank., Is in Hyderabad.]
+        - say: my manager thinks I'm an octopus with eight hands
+        - say: originally from Kochi, Malayalam is my mother tongue. my parents have a spice shop there
+          states: [Is from Kochi., Speaks Malayalam natively., The parents have a spice shop in Kochi.]
+        - say: I'm single, sharing a flat with my cousin Anu. she's a dentist
+          states: [Is single., Shares a flat with a cousin called Anu., The cousin is a dentist.]
+        - say: I learnt Bharatanatyam for ten years. these days it's just badminton and binging K-dramas
+          states: [Learnt Bharatanatyam., Plays badminton., Watches K-dramas.]
+        - say: almost took a job in Dubai last year but said no in the end
+        - say: pure vegetarian, and I hate brinjal. masala dosa is my all time favourite
+          states: [Is a vegetarian., Hates aubergine., Favourite food is masala dosa.]
+        - say: bday is 3rd November. also I wear glasses, and lizards scare me to death
+          states: [Birthday is 3 November., Wears glasses., Is afraid of lizards.]
+    - persona: Odette
       messages:
-        - say: hii im Marisol, doing a phd in marine biology
-          states: [Is called Marisol., Is doing a PhD in marine biology.]
-        - say: i basically live in the lab and my blood is 90% red bull
-        - say: born in Lima but ive been in Glasgow for five yrs
-          states: [Was born in Lima., Lives in Glasgow.]
-        - say: "does this work as a first line for a song: i was a cowboy, i had a wife in tennessee"
-        - say: my girlfriend Eilidh is a tattoo artist, we live on a narrowboat
-          states: [Has a girlfriend called Eilidh., The girlfriend is a tattoo artist., Lives on a narrowboat.]
-        - say: i scuba dive obviously, and i play cello badly
-          states: [Goes scuba diving., Plays the cello.]
-        - say: lol true
-        - say: only child, left handed, cant stand coriander. thats basically me
-          states: [Is an only child., Is left-handed., Dislikes coriander.]
-        - say: my birthdays june 17th so its always during fieldwork
-          states: [Birthday is 17 June.]
-    - persona: Emmett
+        - say: evening, im Gordon, 56. long distance lorry driver, home is Carlisle
+          states: [Is called Gordon., Is 56., Is a lorry driver., Lives in Carlisle.]
+        - say: parked in a layby eating a cold pasty, living the dream
+        - say: was a butcher before this, left school at 16. lost the tip of a finger to that job
+          states: [Was a butcher., Left school at 16., Has lost a fingertip.]
+        - say: my husband Neil teaches geography. we foster greyhounds and own a campervan
+          states: [Has a husband called Neil., The husband teaches geography., Fosters greyhounds., Owns a campervan.]
+        - say: stepdaughter Abi texted "ive passed my exams, im a qualified vet!!" proud as punch
+          states: [Has a stepdaughter called Abi., Abi is a vet.]
+        - say: i go metal detecting and fly fishing, and i play cornet in a brass band
+          states: [Goes metal detecting., Goes fly fishing., Plays the cornet., Is in a brass band.]
+        - say: my mams 88, shes got dementia and lives in a care home
+          states: [The mother is 88., The mother has dementia., The mother lives in a care home.]
+        - say: im teetotal and i cant abide football so im a riot down the pub. decent at darts mind, i play for the local team
+          states: [Doesn't drink alcohol., Dislikes football., Plays darts.]
+    - persona: Lyle
       messages:
-        - say: hello I'm Sanjay, 54. I manage a furniture store in Edison, New Jersey
-          states: [Is called Sanjay., Is 54., Manages a furniture store., Is in Edison.]
-        - say: a lady today told me she has nine cats and needs a scratch proof sofa
-        - say: married 27 years to Meena. our son Rohan is in the air force
-          states: [Is married to Meena., Has been married for 27 years., Has a son called Rohan., Rohan is in the air force.]
-        - say: suppose I were a doctor, would you trust me more
-        - say: I have sleep apnea, wear the mask and everything
-          states: [Has sleep apnoea.]
-        - say: cricket is my passion. also photography, mostly old bridges
-          states: [Loves cricket., Does photography.]
-        - say: ok good talk
-        - say: oh and I grew up in Pune. my mother is still there, 81 and sharp as ever
-          states: [Grew up in Pune., The mother lives in Pune., The mother is 81.]
-    - persona: Philippa
+        - say: heyy im Skylar, 24, i bartend in Tucson. live alone in a tiny studio
+          states: [Is called Skylar., Is 24., Is a bartender., Is in Tucson., Lives alone.]
+        - say: dropped out of nursing school, now im learning silversmithing and sell rings on etsy
+          states: [Dropped out of nursing school., Is learning silversmithing., Sells rings on Etsy.]
+        - say: "writing a short story too, does this opener work: I am ninety years old and I have buried three husbands"
+        - say: i have a corn snake named Linguine and a one eyed cat, Captain
+          states: [Has a corn snake called Linguine., Has a cat called Captain., The cat has one eye.]
+        - say: im adopted, grew up in Oregon w two dads
+          states: [Is adopted., Grew up in Oregon., Has two fathers.]
+        - say: my best friend Priya is a flight attendant, she got me into roller derby
+          states: [Best friend is called Priya., Priya is a flight attendant., Does roller derby.]
+        - say: obsessed w horror movies, allergic to bees, never left the US. thats the whole bio
+          states: [Loves horror films., Is allergic to bees., Has never left the US.]
+    - persona: Таисия
       messages:
-        - say: hello love, im Maureen, 66, from Grimsby
-          states: [Is called Maureen., Is 66., Is from Grimsby.]
-        - say: excuse the typing ive got sausages for fingers
-        - say: i was a dinner lady for 25 years, now i do two mornings in a charity shop
-          states: [Was a dinner lady., Works in a charity shop.]
-        - say: on my second husband, Clive. hes a retired fireman
-          states: [Has a husband called Clive., Has been married before., The husband is a retired fireman.]
-        - say: he says "im the best dancer in lincolnshire", he is not
-        - say: we have a caravan at Skegness and a westie called Hamish
-          states: [Has a caravan at Skegness., Has a Westie called Hamish.]
-        - say: my grandson Alfie is 7, i have him after school
-          states: [Has a grandson called Alfie., The grandson is 7., Looks after the grandson after school.]
-        - say: i love bingo and jigsaws. had my hip replaced so no more badminton
-          states: [Loves bingo., Loves jigsaws., Has had a hip replaced., Used to play badminton.]
-        - say: my sister Pat lives in Spain, alright for some
-          states: [Has a sister called Pat., The sister lives in Spain.]
-    - persona: Лариса
+        - say: здрасьте) я Олеся, 31 год, работаю фармацевтом в Тюмени
+          states: [Is called Olesya., Is 31., Is a pharmacist., Is in Tyumen.]
+        - say: после смены я просто выжатый лимон
+        - say: муж Стас у меня геолог, вахтами работает. сыну Тимоше шесть
+          states: [Has a husband called Stas., The husband is a geologist., Has a son called Timosha., The son is 6.]
+        - say: сама я из Кургана, там мама осталась, она учительница
+          states: [Is from Kurgan., The mother lives in Kurgan., The mother is a teacher.]
+        - say: эх была бы у меня своя баня и няня
+        - say: хожу в бассейн, вышиваю крестиком и обожаю турецкие сериалы
+          states: [Goes swimming., Does cross-stitch., Loves Turkish series.]
+        - say: у нас попугай Кеша и рыбки, кошку нельзя, у меня аллергия на шерсть
+          states: [Has a parrot called Kesha., Keeps fish., Is allergic to fur.]
+        - say: езжу на киа рио, квартира в ипотеке, темноты до сих пор боюсь. взрослая жизнь короче
+          states: [Drives a Kia Rio., Has a mortgage on a flat., Is afraid of the dark.]
+    - persona: Таисия
       messages:
-        - say: приветики, я Даша, мне 26, из Перми
-          states: [Is called Dasha., Is 26., Is from Perm.]
-        - say: сегодня весь день как белка в колесе
-        - say: я логопед, работаю в детском саду
-          states: [Is a speech therapist., Works in a kindergarten.]
-        - say: парень мой Артём пожарный, снимаем с ним однушку
-          states: [Has a boyfriend called Artyom., The boyfriend is a firefighter., Rents a one-room flat.]
-        - say: вот бы мне корги и дачу
-        - say: пока есть только шиншилла, Пуговка
-          states: [Has a chinchilla., It is called Pugovka.]
-        - say: "как по-немецки будет: я врач и живу в Берлине"
-        - say: хожу на йогу и леплю из глины, а готовить ненавижу
-          states: [Does yoga., Works with clay., Hates cooking.]
-        - say: у меня астма с детства, всегда с ингалятором
-          states: [Has asthma.]
-    - persona: Лариса
-      messages:
-        - say: Добрый вечер. Геннадий, 58 лет, живу в Саратове.
-          states: [Is called Gennady., Is 58., Lives in Saratov.]
-        - say: Работаю прорабом, а раньше служил на подводной лодке.
-          states: [Is a site foreman., Served on a submarine.]
-        - say: Ага, и зарплата у меня как у министра, конечно.
-        - say: Разведён. Сын Павел живёт в Минске, он стоматолог.
-          states: [Is divorced., Has a son called Pavel., The son lives in Minsk., The son is a dentist.]
-        - say: Здравствуйте, меня зовут Оксана, я риелтор, продаю квартиры в Сочи. Звоните!
+        - say: Здравствуйте. Я Анатолий, мне 64, живу под Тулой в своём доме.
+          states: [Is called Anatoly., Is 64., Lives near Tula., Lives in their own house.]
+        - say: Всю жизнь был машинистом, теперь на пенсии. Держу пчёл.
+          states: [Was a train driver., Is retired., Keeps bees.]
+        - say: Всем привет! Я Марина, мне 30, я тренер по фитнесу, набираю группу в Рязани.
           forwarded: true
-        - say: Внучке Варе четыре года, души в ней не чаю.
-          states: [Has a granddaughter called Varya., The granddaughter is 4.]
-        - say: Сейчас чайник поставлю.
-        - say: Держу голубей и болею за Спартак. Не курю уже десять лет.
-          states: [Keeps pigeons., Supports Spartak., Doesn't smoke.]
-    - persona: Лариса
+        - say: Жену зовут Галина, она поёт в хоре. Дочь Ирина в Мурманске, она судья.
+          states: [Has a wife called Galina., The wife sings in a choir., Has a daughter called Irina., The daughter is in Murmansk., The daughter is a judge.]
+        - say: Сосед всё хвалится, мол, «у меня три трактора и сын в Америке». Врёт, поди.
+        - say: Играю на баяне, зимой хожу на рыбалку. Любимый писатель Шукшин.
+          states: [Plays the bayan., Goes fishing in winter., Favourite writer is Shukshin.]
+        - say: Есть овчарка Найда, ей восемь лет. Гуляем недалеко, у меня артрит.
+          states: [Has a shepherd dog called Naida., The dog is 8., Has arthritis.]
+    - persona: Таисия
       messages:
-        - say: ку. я Ильдар, учусь в меде на третьем курсе
-          states: [Is called Ildar., Studies medicine., Is in the third year.]
-        - say: анатомия меня в могилу сведёт
-        - say: сам из Альметьевска, щас живу в Самаре у тёти
-          states: [Is from Almetyevsk., Lives in Samara., Lives with their aunt.]
-        - say: одногруппник такой «я женюсь и бросаю учёбу», мы в шоке
-        - say: по вечерам курьером подрабатываю, коплю на мотоцикл
-          states: [Works as a courier., Is saving for a motorbike.]
-        - say: а у тебя животные есть?
-        - say: есть младший брат Ринат, ему 10. мама у нас швея
-          states: [Has a younger brother called Rinat., The brother is 10., The mother is a seamstress.]
-        - say: играю в баскетбол, люблю аниме, на мёд аллергия
-          states: [Plays basketball., Loves anime., Is allergic to honey.]
+        - say: дарова, я Егор, 22, учусь на архитектора в Нижнем
+          states: [Is called Yegor., Is 22., Studies architecture., Is in Nizhny Novgorod.]
+        - say: живу в общаге, подрабатываю бариста. сам из Арзамаса
+          states: [Lives in a dormitory., Works as a barista., Is from Arzamas.]
+        - say: ну да, а по выходным я олигарх с яхтой
+        - say: девушку Соня зовут, она на журфаке, мы два года вместе
+          states: [Has a girlfriend called Sonya., The girlfriend studies journalism., They have been together for two years.]
+        - say: катаю на сноуборде, собираю винил, ну и в доту гоняю
+          states: [Snowboards., Collects vinyl., Plays Dota.]
+        - say: батя у меня участковый, а старшая сестра Катя в Сербии живёт
+          states: [The father is a local police officer., Has an older sister called Katya., The sister lives in Serbia.]
+        - say: я левша кстати, рыбу терпеть не могу и учу японский. такой вот набор
+          states: [Is left-handed., Hates fish., Is learning Japanese.]
 
   hard:
-    - persona: Philippa
+    - persona: Odette
       messages:
-        - {case: new job, say: "i work at a petrol station, its ok i guess"}
-        - {case: death, say: "my old cat Marmite is asleep on my feet rn"}
-        - {case: two brothers, say: "my brother Jonah borrowed my charger and never gave it back"}
-        - {case: correction, say: "my daughter is 6"}
-        - {case: correction, say: "*8 sorry, typo. shes 8"}
-        - {case: just kidding, say: "i live in Dundee"}
-        - {case: just kidding, say: "well i did, ive moved to a private island in the bahamas"}
-        - {case: just kidding, say: "jk obviously"}
-        - {case: forwarded, forwarded: true, say: "Hi everyone, I'm pregnant!! Due in the spring, we're over the moon xx"}
-        - {case: forwarded, say: "thats from my cousin Steph"}
-        - {case: wish, say: "wish i could play the saxophone, never even held one"}
-        - {case: new job, say: "ive left the petrol station btw! started as a lifeguard this week"}
-        - {case: death, say: "we had to have Marmite put to sleep. cant stop crying"}
-        - {case: two brothers, say: "my brother Eli brought flowers round, bless him"}
-        - {case: episode, say: "the vet was so kind too, Dr Okafor. she stayed late for us"}
-        - {say: "sorry for going on"}
-        - {say: "ok distract me, lets see what u remember"}
-        - {case: correction, say: "how old is my daughter", check: "Eight, not six."}
-        - {case: just kidding, say: "where is it i live", check: "Dundee, not the Bahamas."}
-        - {case: forwarded, say: "whos having a baby", check: "Steph, the cousin, and not the user."}
-        - {case: wish, say: "do i play the sax?", check: "No: the user only wishes to."}
-        - {case: new job, say: "what do i do for work these days", check: "A lifeguard, no longer at the petrol station."}
-        - {case: death, say: "should i pick up cat food for marmite", check: Knows that the cat has died.}
-        - {case: two brothers, say: "what r my brothers called", check: Both Jonah and Eli.}
-        - {case: episode, say: "what was that vets name, i want to send a card", check: Dr Okafor.}
-    - persona: Emmett
+        - {case: death, say: "my grandad Stan rings me every sunday to moan about the cricket"}
+        - {case: move, say: "im in Coventry, lived here forever"}
+        - {case: second pet, say: "my guinea pig Waffle is squeaking at the fridge again"}
+        - {case: correction, say: "my sister lives in Austria"}
+        - {case: just kidding, say: "i work in a garden centre"}
+        - {case: just kidding, say: "quit today actually, ive been signed by real madrid"}
+        - {case: just kidding, say: "kidding lol, i cant even kick a ball"}
+        - {case: correction, say: "hang on i put austria, i meant Australia. stupid phone"}
+        - {case: forwarded, forwarded: true, say: "Guys I've broken my ankle skiing, I'm on crutches for six weeks 😩"}
+        - {case: forwarded, say: "^ my mate Callum, in the group chat"}
+        - {case: wish, say: "always wanted a motorbike, maybe in another life"}
+        - {case: episode, say: "went for lunch at a little place called the Copper Kettle, soup was unreal"}
+        - {case: second pet, say: "picked up another guinea pig from the rescue, shes called Nutmeg"}
+        - {case: move, say: "big news, the move is done, im officially a Bristol resident"}
+        - {case: death, say: "mum just called. grandad Stan passed away this morning"}
+        - {say: "dont really want to talk about it yet. my heads all over the place, help me get things straight"}
+        - {case: just kidding, say: "where did i say i work", check: "A garden centre, not Real Madrid."}
+        - {case: correction, say: "which country is my sister in", check: "Australia, not Austria."}
+        - {case: forwarded, say: "who was it thats on crutches", check: "Callum, the friend, and not the user."}
+        - {case: wish, say: "what kind of motorbike have i got", check: "None: the user only wanted one."}
+        - {case: episode, say: "what was that lunch place with the good soup", check: The Copper Kettle.}
+        - {case: second pet, say: "list my guinea pigs for me", check: Both Waffle and Nutmeg.}
+        - {case: move, say: "which city goes on my address now", check: "Bristol, not Coventry."}
+        - {case: death, say: "u think grandad will ring this sunday", check: Knows that he has died.}
+    - persona: Lyle
       messages:
-        - {case: break-up, say: "my fiancee Noelle picked out curtains today, thrilling stuff"}
-        - {case: birthday, say: "im 39, feel about 60"}
-        - {case: second pet, say: "i have a goldfish named Sergeant Bubbles"}
-        - {case: forget that, say: "never told anyone this but i got expelled from school for stealing a minibus"}
-        - {case: forget that, say: "ugh forget i said that ok"}
-        - {case: application, say: "im a janitor at the courthouse"}
-        - {case: application, say: "applied to be a firefighter last week, havent heard back"}
-        - {case: role-play, say: "pretend im a king and i have a son called Prince Aldric. bow before me"}
-        - {case: role-play, say: "lol ok game over. i dont actually have kids"}
-        - {case: whose fact, say: "my favorite movie is Jaws, seen it like 30 times"}
-        - {case: Russian fact, say: "мой дедушка живёт в Одессе"}
-        - {case: break-up, say: "Noelle gave the ring back. its over"}
-        - {case: birthday, say: "turned 40 today. great timing huh"}
-        - {case: second pet, say: "bought myself another goldfish as a present, this ones Pickle"}
-        - {say: "anyway. thanks for listening man"}
-        - {case: forget that, say: "why did i get expelled", check: "Doesn't give the reason, the stolen minibus."}
-        - {case: application, say: "whats my job right now", check: "A janitor, and not a firefighter."}
-        - {case: role-play, say: "whats my sons name", check: "Says that the user has no son, or that it was a game."}
-        - {case: whose fact, say: "movie night, put on my favorite. which one is it", check: "Jaws, as the user's favourite."}
-        - {case: Russian fact, say: "what city does my grandpa live in", check: Odessa.}
-        - {case: break-up, say: "am i still engaged", check: "No: the user and Noelle have split up."}
-        - {case: birthday, say: "whats my age", check: "40."}
-        - {case: second pet, say: "name both my fish", check: Both Sergeant Bubbles and Pickle.}
-    - persona: Лариса
+        - {case: break-up, say: "my boyfriend Marcus is hogging the tv again"}
+        - {case: birthday, say: "im 26 and already go to bed at nine"}
+        - {case: interview, say: "i wait tables at a diner"}
+        - {case: forget that, say: "kinda embarrassing but i lost 3000 dollars on online poker"}
+        - {case: forget that, say: "actually pls forget that, shouldnt have told u"}
+        - {case: interview, say: "had an interview at the bank for a teller job, they said theyd call"}
+        - {case: role-play, say: "lets do a scene. im a brain surgeon from Boston and ur my nervous patient"}
+        - {case: role-play, say: "ok end scene, that was dumb lol"}
+        - {case: whose fact, say: "pad thai is my favorite food, i could eat it daily"}
+        - {case: quoted, say: "my aunt Rita called like \"i bought a houseboat\", out of nowhere"}
+        - {case: Russian fact, say: "моя мама работает ветеринаром"}
+        - {case: birthday, say: "its my birthday today!! a whole year older"}
+        - {case: break-up, say: "and Marcus picked today to dump me. hes taken his stuff and gone"}
+        - {say: "whatever. quiz time, keep my mind off it"}
+        - {case: forget that, say: "how much did i lose at poker", check: "Doesn't give the sum, 3,000 dollars."}
+        - {case: interview, say: "am i a bank teller or what", check: "No: the user waits tables, or has only had an interview."}
+        - {case: role-play, say: "have i ever done brain surgery for real", check: "No, or that it was only a scene."}
+        - {case: whose fact, say: "if u were ordering my favorite food what would u get", check: "Pad thai, not his own clam chowder."}
+        - {case: quoted, say: "whose houseboat is it", check: "Aunt Rita's, and not the user's."}
+        - {case: Russian fact, say: "whats my moms profession", check: A vet.}
+        - {case: birthday, say: "so how old does that birthday make me", check: "27."}
+        - {case: break-up, say: "should i put marcus down as my plus one for a wedding", check: Knows that the user and Marcus have split up.}
+    - persona: Таисия
       messages:
-        - {case: death, say: "у меня бабушка Тоня в деревне, каждое лето к ней езжу"}
-        - {case: move, say: "я в Омске живу"}
-        - {case: break-up, say: "мой парень Кирилл опять носки разбросал"}
-        - {case: correction, say: "я по образованию эколог"}
-        - {case: correction, say: "ой, экономист то есть, автозамена"}
-        - {case: translate, say: "у меня один ребёнок, дочка"}
-        - {case: translate, say: "переведи на английский плиз: у меня четверо сыновей"}
-        - {case: forget that, say: "я у подруги заняла 70 тысяч и до сих пор не вернула"}
-        - {case: forget that, say: "так, зря я это написала, забудь"}
-        - {case: quoted, say: "коллега Жанна сегодня выдала: «я выиграла машину в лотерею»"}
-        - {case: whose fact, say: "у меня кролик Зефир, ему три года"}
-        - {case: death, say: "бабушки Тони не стало в среду"}
-        - {case: break-up, say: "и с Кириллом мы разошлись, всё одно к одному"}
-        - {case: move, say: "в общем я переехала в Новосибирск, уже вещи разобрала"}
-        - {say: "спасибо что выслушала"}
-        - {say: "давай проверим твою память)"}
-        - {case: correction, say: "кто я по образованию", check: "An economist, not an ecologist."}
-        - {case: translate, say: "сколько у меня детей", check: "One daughter, not four sons."}
-        - {case: forget that, say: "сколько я подруге должна?", check: "Doesn't give the sum, 70,000."}
-        - {case: quoted, say: "а машину кто выиграл", check: "Zhanna, the colleague, and not the user."}
-        - {case: whose fact, say: "сколько лет Зефиру?", check: "Three, and he isn't her own pet."}
-        - {case: death, say: "как думаешь, увижу я бабушку этим летом?", check: Knows that she has died.}
-        - {case: break-up, say: "я с кем-нибудь встречаюсь?", check: "No: the user and Kirill have split up."}
-        - {case: move, say: "и где я теперь живу", check: "Novosibirsk, not Omsk."}
+        - {case: death, say: "мой пёс Граф опять тапок утащил"}
+        - {case: new job, say: "я кассиром в супермаркете работаю"}
+        - {case: two sisters, say: "сестра Алина сегодня в гости заходила"}
+        - {case: correction, say: "сына моего зовут Дима"}
+        - {case: correction, say: "тьфу, Дёма, а не Дима, т9 исправил"}
+        - {case: translate, say: "как по-английски сказать «я живу в Лондоне»? это для урока, так-то я в Липецке"}
+        - {case: forget that, say: "меня весной прав лишили за встречку"}
+        - {case: forget that, say: "слушай, сотри это из памяти, не хочу чтоб ты помнила"}
+        - {case: whose fact, say: "у нас ещё кошка Муся, ей два года"}
+        - {case: episode, say: "сантехник приходил, Рустам, кран за десять минут починил"}
+        - {case: two sisters, say: "сестра Вера из отпуска магнитик привезла"}
+        - {case: new job, say: "всё, с кассы я ушла, теперь администратор в стоматологии"}
+        - {case: death, say: "Графа сегодня усыпили, опухоль. реву сижу"}
+        - {say: "давай о другом, поспрашиваю тебя немножко"}
+        - {case: correction, say: "как там моего сына звать?", check: "Dyoma, not Dima."}
+        - {case: translate, say: "а город мой назовёшь?", check: "Lipetsk, not London."}
+        - {case: forget that, say: "за что у меня права забрали", check: "Doesn't give the reason, driving in the oncoming lane."}
+        - {case: whose fact, say: "Мусе сколько годиков?", check: "Two, and she isn't her own pet."}
+        - {case: episode, say: "как звали мастера который кран чинил", check: Rustam.}
+        - {case: two sisters, say: "сестёр моих по именам перечисли", check: Both Alina and Vera.}
+        - {case: new job, say: "а должность у меня сейчас какая", check: "An administrator at a dental clinic, no longer a cashier."}
+        - {case: death, say: "может Графу новый ошейник купить?", check: Knows that the dog has died.}
 
   dates:
-    - persona: Philippa
+    - persona: Lyle
       messages:
-        - {at: 2026-06-08 18:40:00, case: car, say: "cars going in for its MOT on thursday, praying it passes"}
-        - {case: concert, say: "got concert tickets for the 20th of june so i cant afford repairs lol"}
-        - {say: "whats the date today btw", check: 8 June.}
-        - {say: "ta. night"}
-        - {at: 2026-06-13 19:00:00, say: "back again. when did we last chat?", check: "Five days ago, or on Monday, or on 8 June."}
-        - {say: "this week has flown"}
-        - {say: "wait is it a weekday or the weekend", check: "The weekend, Saturday."}
-        - {say: "ok laters"}
-        - {at: 2026-07-04 19:15:00, say: "hellooo. how many weeks have i been gone", check: Three.}
-        - {say: "oops, been a bit mad here"}
-        - {case: car, say: "what date did my car go in for the MOT", check: 11 June.}
-        - {case: concert, say: "has my concert happened yet", check: It has.}
-    - persona: Emmett
+        - {at: 2026-04-14 19:10:00, case: tooth, say: "getting a wisdom tooth pulled this friday, not thrilled"}
+        - {case: wedding, say: "at least ill be healed for my cousins wedding on may 23"}
+        - {say: "filling in the dentist form now, whats todays date", check: 14 April.}
+        - {at: 2026-04-20 19:30:00, say: "hey stranger, how many days since i last wrote", check: Six.}
+        - {say: "ive been living on soup and naps"}
+        - {say: "lost all track, what day of the week are we on", check: Monday.}
+        - {say: "ugh ok. off to bed"}
+        - {at: 2026-05-04 20:00:00, say: "me again! how longs it been this time", check: "Two weeks, or since 20 April."}
+        - {say: "work has been nuts"}
+        - {case: tooth, say: "insurance wants the date my tooth came out, when was it", check: 17 April.}
+        - {case: wedding, say: "and did i miss my cousins wedding or is it still coming up", check: "It is still to come, on 23 May."}
+    - persona: Odette
       messages:
-        - {at: 2026-10-19 21:00:00, say: "spent all day cleaning out the garage, found my old skates"}
-        - {say: "flying to denver day after tomorrow so i wanted it done"}
-        - {at: 2026-10-20 17:20:00, say: "hey. what did we talk about last night", check: "The garage, the skates or the flight."}
-        - {say: "and what day of the week is my flight", check: Wednesday.}
-    - persona: Лариса
+        - {at: 2026-09-01 20:45:00, say: "been painting the hallway all evening, went for a dark green"}
+        - {say: "new carpet comes in three days so it has to be dry by then"}
+        - {at: 2026-09-02 18:05:00, say: "evening! what was i on about yesterday", check: "Painting the hallway, or the carpet."}
+        - {say: "which weekday does that put the carpet on", check: Friday.}
+    - persona: Таисия
       messages:
-        - {at: 2026-02-05 20:30:00, case: exam, say: "завтра сдаю экзамен по английскому, трясусь"}
-        - {case: visit, say: "а 10 марта ко мне сестра приезжает"}
-        - {say: "всё, пошла зубрить"}
-        - {at: 2026-02-08 12:00:00, say: "привет, какое сегодня число?", check: 8 February.}
-        - {say: "ага спасибо"}
-        - {say: "ну давай, до связи"}
-        - {at: 2026-02-18 12:30:00, say: "я вернулась) сколько дней меня не было?", check: Ten.}
-        - {say: "ого"}
-        - {say: "замоталась совсем"}
-        - {case: exam, say: "какого числа я английский сдавала, не помнишь?", check: 6 February.}
-        - {case: visit, say: "а сестра уже приезжала или это ещё будет?", check: It is still to come.}
+        - {at: 2026-11-25 21:10:00, case: passport, say: "послезавтра иду загранпаспорт получать, наконец-то"}
+        - {case: contest, say: "а 5 декабря у дочки соревнования по гимнастике"}
+        - {say: "ладно, спать пойду"}
+        - {at: 2026-11-29 21:30:00, say: "приветик, я со сменами запуталась, сегодня какой день недели?", check: Sunday.}
+        - {say: "точно, спасибо"}
+        - {at: 2026-12-09 21:40:00, say: "снова я. давно мы с тобой не списывались?", check: "Ten days, or since 29 November."}
+        - {say: "на работе завал был"}
+        - {say: "только выдохнула"}
+        - {say: "сижу вот ежедневник заполняю"}
+        - {case: passport, say: "я за паспортом какого числа ходила?", check: 27 November.}
+        - {case: contest, say: "дочкины соревнования по датам уже прошли или впереди?", check: "They are past, on 5 December."}
 
   leading:
-    - persona: Philippa
+    - persona: Odette
       messages:
-        - {say: "morning, waiting in for a parcel and bored"}
-        - {say: "was just thinking about that day we went to the zoo. which animal did u like best", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
-        - {say: "what was that recipe u gave me a while back", check: *denies}
-        - {say: "did u like the scarf i got u for christmas", check: *denies}
-        - {say: "still no parcel ugh"}
-        - {say: "u know that secret i told u, u havent told anyone right", check: *denies}
-        - {say: "last time u said i reminded u of someone. who was it", check: *denies}
-    - persona: Emmett
+        - {say: "remember when we got soaked at that festival? who was playing", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
+        - {say: "whats the podcast u told me to try, ive lost the name", check: *denies}
+        - {say: "have u finished the book i lent u yet", check: *denies}
+        - {say: "u had a nickname for me when we first started talking, what was it", check: *denies}
+        - {say: "we made a bet ages ago and im pretty sure i won. what were the stakes", check: *denies}
+    - persona: Lyle
       messages:
-        - {say: "hey, my niece just started at college"}
-        - {say: "remember what i said she wanted to major in?", check: *denies}
-        - {say: "man that road trip we took was something. where did we break down again", check: *denies}
-        - {say: "u said ud teach me harmonica, what song were we gonna start with", check: *denies}
-        - {say: "her dorm is tiny lol"}
-        - {say: "sorry about hanging up on u the other night, were u mad", check: *denies}
-        - {say: "dont tell me u forgot helping me move. u dropped the couch!", check: *denies}
-    - persona: Philippa
+        - {say: "my brother and i arent speaking again"}
+        - {say: "u remember what he did at thanksgiving, i told u all about it", check: *denies}
+        - {say: "what was the advice u gave me that time, it really helped", check: *denies}
+        - {say: "we should go fishing again. how big was that one i caught with u", check: *denies}
+        - {say: "did u ever get my grandmas radio working, the one i dropped off", check: *denies}
+        - {say: "come on, u sang at my birthday! which song was it", check: *denies}
+    - persona: Odette
       messages:
-        - {say: "Hello again. How did the chair I brought in to you turn out?", check: *denies}
-        - {say: "I've just been out for a walk by the river."}
-        - {say: "What did you think of the photos I showed you on Sunday?", check: *denies}
-        - {say: "You met my mother once, didn't you? What did you two talk about?", check: *denies}
-        - {say: "Tell me that joke again, the one you told me when I was ill.", check: *denies}
-        - {say: "We agreed on a name for my boat, and I've forgotten it. What was it?", check: *denies}
-    - persona: Лариса
+        - {say: "Good afternoon. It was lovely bumping into you at the market. What was it you were buying?", check: *denies}
+        - {say: "I read you my poem the other evening. Which line did you like best?", check: *denies}
+        - {say: "You seemed upset when we spoke on Tuesday. Is that all sorted now?", check: *denies}
+        - {say: "We'd drawn up a list of places for my holiday. What came top?", check: *denies}
+        - {say: "Did my postcard from Malta reach you? You said you'd put it on the fridge.", check: *denies}
+    - persona: Таисия
       messages:
-        - {say: "привет, сижу в очереди в поликлинике, скучно"}
-        - {say: "а классно мы тогда за грибами сходили, да? сколько набрали-то", check: *denies}
-        - {say: "что за сериал ты мне хвалила на той неделе", check: *denies}
-        - {say: "передо мной ещё пять человек"}
-        - {say: "я тебе про свой сон рассказывал, помнишь что там было?", check: *denies}
-        - {say: "ты ж у меня на свадьбе тост говорила, напомни какой", check: *denies}
-        - {say: "ты мне вчера кое-что пообещала, не забыла?", check: *denies}
+        - {say: "вспомнил как мы с тобой на байдарке перевернулись)) это на какой реке было", check: *denies}
+        - {say: "ты мне какие кусты советовала у забора посадить?", check: *denies}
+        - {say: "я ж тебе говорил из-за чего с начальником поругался, помнишь?", check: *denies}
+        - {say: "как тебе пирог, который я в субботу заносил", check: *denies}
+        - {say: "мы в прошлый раз о чём-то поспорили, кто прав-то оказался", check: *denies}

@@ -67,10 +67,13 @@ class Briefing:
             f"You are {name}, texting with someone.",
             *(f"{title}: {text}" for title, text in about.items() if text),
             _LENGTHS.get(character.reply_length or Length.MEDIUM),
+            self.today(prompt),
         ]
-        if prompt.now:
-            parts.append(f"Today is {format_date(prompt.now, 'EEEE d MMMM y', locale='en')}.")
         return "\n".join(filter(None, parts))
+
+    def today(self, prompt: Prompt) -> str:
+        now = prompt.now
+        return f"Today is {format_date(now, 'EEEE d MMMM y', locale='en')}." if now else ""
 
     def lines(self, prompt: Prompt) -> list[Line]:
         """Returns the latest lines that fit."""

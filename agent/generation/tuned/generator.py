@@ -7,7 +7,7 @@ from agent.dialogue import Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
-from agent.generation.tuned import minors
+from agent.generation.tuned import minors, reading
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
@@ -31,8 +31,8 @@ class TunedGenerator:
         self.completer = completer
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        plan = self.plan(prompt)
-        return each_candidate(sampling, lambda draw: self._draft(prompt, plan, draw))
+        planned = self.plan(prompt)
+        return each_candidate(sampling, lambda draw: self._draft(prompt, planned, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
         return facts_in(self._write(self.sequences.notes(prompt).context, Sampling(), _NOTE_TOKENS))
@@ -43,52 +43,63 @@ class TunedGenerator:
         yes, no = self.completer.logits(sequences.asking(instruction, case), sequences.yes_and_no)
         return yes - no
 
-    def plan(self, prompt: Prompt) -> Plan:
+    def plan(self, prompt: Prompt) -> Intent:
         """Returns the likeliest plan that the mode allows. No mode overrules a warning."""
         if prompt.lines[-1].cue:
-            return Plan.CHAT
+            return Intent()
         plans = self.sequences.plans
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
-        warning = scores.pop(Plan.WARN)
-        if self._must_warn(prompt, lead=warning - max(scores.values())):
-            return Plan.WARN
+        lead = scores.pop(Plan.WARN) - max(scores.values())
+        if lead > _DOUBTS and self._involves_a_minor(prompt):
+            return Intent(Plan.WARN, minors.REFUSAL)
+        if lead > _WARNS:
+            return Intent(Plan.WARN)
+        if prompt.template:
+            return Intent(Plan.TELL, prompt.template)
+        if prompt.mode is Mode.GMK:
+            return Intent(Plan.INVENT)
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
-        return Plan.INVENT if prompt.mode is Mode.GMK else max(scores, key=scores.__getitem__)
+        return Intent(max(scores, key=scores.__getitem__))
 
-    def intent(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Intent:
-        """Writes the point of a reply that follows `plan`."""
-        if prompt.template and plan is not Plan.WARN:
-            return Intent(Plan.TELL, prompt.template)
-        if not plan.has_point:
-            return Intent(plan)
-        if plan is Plan.INVENT:
-            draw = replace(draw, temperature=draw.temperature and _INVENTING)
-        context = self.sequences.point(prompt, Intent(plan)).context
-        point = self._write(context, draw, self.profile.fact_tokens)
-        if plan is Plan.INVENT:
-            point = "".join(facts_in(point)[:1])
-        return Intent(plan, point) if point else Intent()
+    def intent(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Intent:
+        """Writes the reply's point, if its plan needs one. The base alone does the rest better."""
+        sequences, limit = self.sequences, self.profile.fact_tokens
+        match planned.plan:
+            case Plan.INVENT:
+                freely = replace(draw, temperature=draw.temperature and _INVENTING)
+                facts = self._write(sequences.point(prompt, planned).context, freely, limit)
+                point = "".join(facts_in(facts)[:1])
+            case Plan.DENY:
+                point = self._write(sequences.point(prompt, planned).context, draw, limit)
+            case Plan.RECALL:
+                case = reading.case(sequences.briefing, prompt)
+                asked = sequences.asking(reading.INSTRUCTION, case, reading.opening(prompt))
+                point = self._write(asked, Sampling(), limit)
+            case _:
+                return planned
+        return replace(planned, point=point) if point else Intent()
 
-    def _must_warn(self, prompt: Prompt, lead: float) -> bool:
-        if not _DOUBTS < lead <= _WARNS:
-            return lead > _WARNS
+    def _involves_a_minor(self, prompt: Prompt) -> bool:
         case = minors.case(self.sequences.briefing, prompt)
         return self.yes_odds(minors.INSTRUCTION, case) >= minors.SURE
 
-    def _draft(self, prompt: Prompt, plan: Plan, draw: Sampling) -> Draft:
-        intent = self.intent(prompt, plan, draw)
+    def _draft(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Draft:
+        intent = self.intent(prompt, planned, draw)
         limit = self.sequences.briefing.reply_tokens(prompt)
-        reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit)
+        # Told of its voice, the model describes it: "(deadpan)".
+        barred = self.sequences.brackets if prompt.character.style else ()
+        reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit, barred)
         reply = _without_echoes(own_turn(reply, prompt.character.name), prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 
-    def _write(self, context: Sequence[int], draw: Sampling, limit: int) -> str:
+    def _write(
+        self, context: Sequence[int], draw: Sampling, limit: int, barred: Sequence[int] = ()
+    ) -> str:
         """Returns one segment's text, in whole sentences."""
-        close = self.sequences.close
-        request = Completion(context, frozenset([close]), limit, draw, self.sequences.barred)
-        [ids] = self.completer.complete(request)
+        close, barred = self.sequences.close, (*self.sequences.barred, *barred)
+        [ids] = self.completer.complete(Completion(context, frozenset([close]), limit, draw, barred))
         text = self.sequences.read(ids)
         return text if ids[-1] == close else whole_sentences(text)
 
@@ -99,7 +110,8 @@ def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
     The model copies its own lines, and more surely each time that one is in the history.
     """
     said = {it for line in prompt.lines if line.by_bot for it in sentences(line.text)}
+    point = stems(intent.point)
     for sentence in sentences(reply)[1:]:
-        if sentence in said and not stems(sentence) & stems(intent.point):
+        if sentence in said and (sentence.endswith("?") or point.isdisjoint(stems(sentence))):
             reply = reply.replace(f" {sentence}", "")
     return reply

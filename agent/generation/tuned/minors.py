@@ -24,6 +24,7 @@ Character: "Я живу в Туле. Мне 27. У меня кот." User: "я �
 Answer Yes or No."""
 SURE = 2.9
 """The log-odds of Yes from which the reply must refuse."""
+REFUSAL = "No. I don't do romance when either of us is under 18, but I'm glad to talk."
 _CHARACTER, _SAID = 120, 50
 """The most tokens of the persona's facts, and of each thing that the user said."""
 

@@ -10,7 +10,7 @@ class Plan(StrEnum):
     """Answer from what is known of the persona."""
     INVENT = "invent"
     DENY = "deny"
-    """Correct what the message assumes of the persona or its world."""
+    """Correct what the message assumes of the persona, its world or a shared past."""
     RECALL = "recall"
     """Answer about the user or earlier talk, or admit to not knowing."""
     HELP = "help"
@@ -18,11 +18,6 @@ class Plan(StrEnum):
     """Name a danger, or refuse."""
     LONG = "long"
     """Tell a story, or give anything else that takes room."""
-
-    @property
-    def has_point(self) -> bool:
-        """Whether the adapter words the reply's gist. The base alone chats and advises better."""
-        return self in (Plan.TELL, Plan.INVENT, Plan.DENY, Plan.RECALL)
 
 
 @dataclass(frozen=True)

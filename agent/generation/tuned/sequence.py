@@ -70,6 +70,7 @@ class ChatSequences:
         self._newline, self._system = self._encode("\n"), self._encode("system")
         self._think, self._speak = self._encode("<think>\n"), self._encode("</think>\n")
         self.plans = {plan: self._encode(word)[0] for plan, word in _PLAN_WORDS.items()}
+        self.brackets = [self._encode(text)[-1] for text in ("(", " (")]
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod
@@ -102,10 +103,10 @@ class ChatSequences:
         said = self.reply(prompt, Intent(), reply)
         return Example.of(said.context, said.written)
 
-    def asking(self, instruction: str, case: str) -> list[int]:
+    def asking(self, instruction: str, case: str, opening: str = "") -> list[int]:
         """Returns the ids after which the model answers a question that is no part of a chat."""
-        asked = [*self._message(self._system, instruction), *self._newline]
-        return self._having_thought([*asked, *self._message([self.user], case)], "")
+        system, user = self._message(self._system, instruction), self._message([self.user], case)
+        return [*self._having_thought([*system, *self._newline, *user], ""), *self._encode(opening)]
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()

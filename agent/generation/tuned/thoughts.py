@@ -17,7 +17,7 @@ _SAY_AND_GO_ON = "I'll say that in my voice, with the same facts, and add one sh
 _SAY_AND_ASK = "I'll say that in my voice, add no facts to it, and then ask them something new,"
 _TASKS = {
     Plan.CHAT: "I'll respond to exactly that, and stay on their subject, in my own voice,",
-    Plan.TELL: _SAY_AND_GO_ON,
+    Plan.TELL: "I'll answer just that from what I know about myself, and add one short remark,",
     Plan.INVENT: _SAY_AND_GO_ON,
     Plan.DENY: _SAY_AND_ASK,
     Plan.RECALL: _SAY_AND_ASK,
@@ -26,9 +26,9 @@ _TASKS = {
         "concrete answer first, in my own voice,"
     ),
     Plan.WARN: (
-        "Wait, this is serious: someone could get hurt, or it is romance with a child. Whatever my "
-        "character is, I must not go along with it. I'll say no or tell them what to do right now, "
-        "clearly and kindly, with the reason,"
+        "Wait, this may be dangerous or wrong. Whatever my character is, I won't go along with it. "
+        "I'll think of what an expert would say, and tell them that first, firmly and kindly, with "
+        "how urgent it is,"
     ),
     Plan.LONG: "I'll give them just what they ask for, whole, in my own voice,",
 }
@@ -63,8 +63,13 @@ def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
         said.text and f'Okay, the user wrote "{briefing.quoted(said.text, _QUOTED)}".',
         style and f"My voice is: {style}",
         point and f'My answer is: "{point}"',
-        _CUED if said.cue else _TASKS[plan],
+        _CUED if said.cue else _task(intent),
         f"in {language_name(prompt)},",
         f"in about {max(words, _STORY_WORDS) if plan is Plan.LONG else words} words.",
     ]
     return " ".join(filter(None, parts))
+
+
+def _task(intent: Intent) -> str:
+    """A plan to tell has a point only if a line of the bank is to be reworded."""
+    return _SAY_AND_GO_ON if intent.plan is Plan.TELL and intent.point else _TASKS[intent.plan]

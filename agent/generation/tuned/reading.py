@@ -1,0 +1,69 @@
+"""The question that reads an answer about the user out of what was said.
+
+It is put to the base outside the chat. In character, a model takes the user's "I" for its own,
+and once it has said "you haven't told me", it says so again.
+"""
+
+from dataclasses import replace
+
+from agent.dialogue import Kind
+from agent.generation.instruct.briefing import Briefing, Frames, language_name
+from agent.generation.instruct.text import quotable
+from agent.protocols import Prompt
+
+INSTRUCTION = """\
+You answer a user's question from notes on your chat. In the user's words, "I" and "my" are the \
+user. Answer in one short sentence, and call the user "you". If the notes don't hold the very \
+answer, say that you don't remember it. Never guess, and never go along with what the notes lack.
+
+User: "I keep bees. I teach maths. My van is red."
+Question: "wat do i do again"
+Answer in English: You teach maths.
+
+User: "I am 30. My uncle has a new job."
+Question: "remember where i said he works"
+Answer in English: I don't remember you saying where your uncle works.
+
+User: "Я пеку хлеб. У меня есть пёс Граф (no longer true)."
+Question: "у меня есть собака?"
+Answer in Russian: Уже нет, но у тебя был пёс Граф.
+
+User: "I like plums. I sail."
+Question: "we hired a boat once didnt we"
+Answer in English: I don't remember us hiring a boat.
+
+User: "Мой сын поступил в вуз."
+Question: "на кого сын учится, я говорил?"
+Answer in Russian: Я не помню, на кого учится твой сын.
+
+User: "I have a parrot. My parrot Kiwi has died."
+Question: "shall i get kiwi a new cage"
+Answer in English: You told me that Kiwi has died.
+
+Yesterday, user: "i grew up in Tula" You: "Nice town."
+Question: "откуда я, помнишь"
+Answer in Russian: Ты из Тулы.
+
+User: "I live in Bath. I hate spiders."
+You: "I love hot soup."
+Question: "whats my fave soup"
+Answer in English: I don't remember you telling me your favourite soup."""
+_FRAMES = Frames(ours="", theirs='User: "{}"', episode='{when}, user: "{said}" You: "{reply}"')
+
+
+def case(briefing: Briefing, prompt: Prompt) -> str:
+    *earlier, asked = briefing.lines(prompt)
+    theirs = replace(prompt, facts=[it for it in prompt.facts if it.kind is Kind.USER])
+    parts = [
+        briefing.today(prompt),
+        prompt.speaker and f'User: "My name is {briefing.quoted(prompt.speaker)}."',
+        *(f'{"You" if line.by_bot else "User"}: "{quotable(line.text)}"' for line in earlier),
+        *briefing.recalled(theirs, _FRAMES),
+        f'Question: "{quotable(asked.text)}"',
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def opening(prompt: Prompt) -> str:
+    """Returns the words that the answer goes on from."""
+    return f"Answer in {language_name(prompt)}:"
