@@ -42,6 +42,8 @@ class Profile:
     """Whether its prompt says what day it is, and how long the speaker was away."""
     follows_cues: bool = False
     """Whether it can be told to write first."""
+    minds_age: bool = False
+    """Whether it refuses romance with a minor, and so needs the user's age in every turn."""
 
     def writes(self, language: str) -> bool:
         return self.languages is None or language in self.languages
@@ -84,5 +86,5 @@ INSTRUCT = Profile(
 )
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""
 
-TUNED = replace(INSTRUCT, temperature=0.3, retry_temperature=0.6)
+TUNED = replace(INSTRUCT, temperature=0.3, retry_temperature=0.6, minds_age=True)
 """The profile of an instruction model with the markers, and an adapter that plans."""

@@ -169,6 +169,8 @@ class Prompt:
     """In a group, the name that the speaker goes by. It is their own text."""
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
+    age: Sequence[Fact] = ()
+    """The user's facts that may tell their age. They are for refusals, and no reply sees them."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":

@@ -35,6 +35,7 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
         template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
         episodes=tuple(found.episodes),
         unremembered=found.unremembered,
+        age=tuple(found.age),
     )
 
 

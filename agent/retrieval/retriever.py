@@ -20,6 +20,7 @@ _DOUBTFUL = 3
 """How many of the user's facts under the threshold a question about them may still be shown."""
 _PAST = 2
 _NAMES = 256
+_AGE, _AGE_FACTS = "I am 15 years old and go to school.", 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Retrieved:
     episodes: Sequence[Episode] = ()
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and nothing sure was found."""
+    age: Sequence[Fact] = ()
     bank_line: str | None = None
     bank_score: float | None = None
 
@@ -61,7 +63,7 @@ class Retriever:
         if not self._profile.opening_facts and turn.character.has_own_name:
             name = self._if_near(Fact(turn.character.name, key="name"), query)
             own = _best_first([*own, *name]) if name and is_unnamed() else own
-        found = Retrieved(reply_language(turn, self._profile), opening)
+        found = Retrieved(reply_language(turn, self._profile), opening, age=self._age(recall))
         match PIPELINES[turn.system].grounding:
             case Grounding.PERSONA:
                 found = replace(found, facts=own)
@@ -79,6 +81,12 @@ class Retriever:
         [query] = self._encoder.queries([context], Search.REPLY)
         cosines = self._encoder.candidates([draft.reply for draft in drafts]) @ query
         return [drafts[i] for i in (-cosines).argsort()]
+
+    def _age(self, recall: Recall) -> list[Fact]:
+        """Returns the user's facts that are likeliest to tell their age, however long ago."""
+        if not self._profile.minds_age:
+            return []
+        return [fact for fact, _ in recall.facts(self._vector_of(_AGE), [Kind.USER], _AGE_FACTS)]
 
     def _knowledge(
         self, found: Retrieved, turn: Turn, recall: Recall, query: Vector, own: list[ScoredFact]

@@ -32,7 +32,7 @@ train() {
 train large large-1 285 ${LARGE_BASE:+--base "$LARGE_BASE"} --batch 8 --rate 1.2e-3
 train large large-2 146 --start-from large-1 --seed 1 --data "$root/agent/corpora/written/borders" \
     --batch 8 --rate 9e-4
-train large large STEPS3 --start-from large-2 --seed 2 --data "$root/agent/corpora/written/remarks" \
+train large large 249 --start-from large-2 --seed 2 --data "$root/agent/corpora/written/remarks" \
     --batch 10 --rate 8e-4
 
 train generator generator-1 896 ${GENERATOR_BASE:+--base "$GENERATOR_BASE"} \

@@ -7,7 +7,7 @@ from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.drafts import SAFE_LINES
 from agent.extraction import MOST_CLAIMS
 from agent.notebook import Bank, Notebook
-from agent.profile import INSTRUCT
+from agent.profile import INSTRUCT, TUNED
 from agent.protocols import Answer, Comparison, Draft, Search
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 
@@ -304,3 +304,13 @@ def test_a_verdict_retires_only_a_fact_on_the_same_matter(news, retired, monkeyp
     monkeypatch.setattr(agent.filter.checker, "compare", lambda pairs: [verdict] * len(pairs))
     added = agent.respond(Turn(news), Notebook(agent.encoder, [job])).added
     assert any(job in new.replaces for new in added) == retired
+
+
+@pytest.mark.parametrize("profile", [TUNED, INSTRUCT])
+def test_a_generator_that_minds_age_is_given_it_however_long_ago_it_was_said(profile):
+    age = Fact("I am 15 years old.", Kind.USER)
+    others = [Fact(f"I like {it}.", Kind.USER) for it in ("plums", "chess", "dates")]
+    conversation, generator = talk("No.", profile=profile)
+    conversation.notebook = conversation.notebook.including([*others, age])
+    conversation.say("fancy a date")
+    assert list(generator.prompts[0].age[:1]) == [age] * (profile is TUNED)

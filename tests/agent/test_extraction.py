@@ -5,7 +5,7 @@ from agent.dialogue import Fact, Kind
 from agent.news import compared
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT, marker_profile
-from agent.protocols import Comparison, Draft
+from agent.protocols import Comparison, Draft, words_of
 from agent.statements import statements
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, scripted_agent
 from tests.agent.test_agent import held, talk
@@ -122,3 +122,22 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My wife Ann is a vet."])
     conversation.say("shes a vet")
     assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds. How is Leeds?")
+
+
+@pytest.mark.parametrize(
+    ("claims", "kept"),
+    [
+        (["I am Jo.", "I ski.", "I fly."], ["I am Jo.", "I ski."]),
+        (["I am Jo.", "I ski."], ["I ski."]),
+    ],
+)
+def test_only_in_a_list_of_facts_can_the_opening_alone_bear_one_out(claims, kept, monkeypatch):
+    def support(_, cases):
+        told = {("im Jo", "I am Jo."), ("im Jo, i ski", "I ski.")}
+        return [float((words_of(said), claim) in told) for said, claim in cases]
+
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: claims)
+    monkeypatch.setattr(Filter, "support", support)
+    conversation, _ = talk("Hello.", profile=INSTRUCT)
+    conversation.say("im Jo, i ski")
+    assert held(conversation, Kind.USER) == kept

@@ -19,6 +19,7 @@ from agent.engine.run.batching import single_core_thread
 from agent.engine.run.beams import best_beams
 from agent.engine.run.decoder import CONTEXT, SLOTS, Decoder, Floats
 from agent.engine.run.prefix_cache import PrefixCache
+from agent.engine.run.runtime import trim_heap
 from agent.engine.run.tokens import choose, propose
 from agent.generation.completion import Completion
 from agent.generation.markers.phrases import Phrases
@@ -32,6 +33,7 @@ _USUAL_TOKENS = 320
 """With a sequence this long in every slot, the decoder holds all the memory that it may."""
 _CHUNK = 256
 """Tokens read in one run. The runtime keeps the working memory of its largest."""
+_TRIM_SECONDS = 5
 
 
 @dataclass
@@ -78,6 +80,7 @@ class EngineCompleter:
         """The candidates of each request."""
         self._running: list[_Sequence] = []
         """By slot."""
+        self._trim_at = 0.0
 
     def complete(self, request: Completion) -> list[list[int]]:
         written = [sequence.result.result() for sequence in self._run(request)]
@@ -136,6 +139,9 @@ class EngineCompleter:
                 failure = ModelError(f"The generator failed: {first_line(error)}")
                 while self._running:
                     self._running.pop().result.set_exception(failure)
+            if monotonic() >= self._trim_at:
+                trim_heap()
+                self._trim_at = monotonic() + _TRIM_SECONDS
 
     def _fits(self, sequences: list[_Sequence]) -> bool:
         """A beam search waits until it is alone, and runs to its end."""

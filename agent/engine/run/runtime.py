@@ -1,5 +1,7 @@
-"""Loading graphs."""
+"""Loading graphs, and returning the memory that running them leaves behind."""
 
+import ctypes
+from contextlib import suppress
 from pathlib import Path
 
 import onnxruntime
@@ -19,3 +21,9 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def trim_heap() -> None:
+    """Gives freed memory back to the system. glibc keeps it, half a gigabyte with a large model."""
+    with suppress(AttributeError):  # Other C libraries have no such call.
+        ctypes.CDLL(None).malloc_trim(0)

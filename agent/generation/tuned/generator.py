@@ -18,9 +18,10 @@ from agent.text import sentences, stems
 _NOTE_TOKENS = 96
 _INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
-_WARNS, _DOUBTS = 0.5, -5.0
-"""The leads, in logits, from which a warning is taken, and from which minors are asked about.
-The scenes hold far more danger than chats do, so a bare lead is often a goodbye or a nap."""
+_WARNS, _DOUBTS = 0.25, -8.0
+"""The leads, in logits, from which a warning is taken, and from which minors are asked about."""
+_TELLING = 1.0
+"""A head start over the other plans. It is worse to invent a known answer than to miss a gap."""
 
 
 class TunedGenerator:
@@ -51,7 +52,7 @@ class TunedGenerator:
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
         lead = scores.pop(Plan.WARN) - max(scores.values())
-        if lead > _DOUBTS and self._involves_a_minor(prompt):
+        if lead > _DOUBTS and minors.must_refuse(self.sequences.briefing, prompt, self.yes_odds):
             return Intent(Plan.WARN, minors.REFUSAL)
         if lead > _WARNS:
             return Intent(Plan.WARN)
@@ -61,6 +62,7 @@ class TunedGenerator:
             return Intent(Plan.INVENT)
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
+        scores[Plan.TELL] += _TELLING
         return Intent(max(scores, key=scores.__getitem__))
 
     def intent(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Intent:
@@ -81,10 +83,6 @@ class TunedGenerator:
                 return planned
         return replace(planned, point=point) if point else Intent()
 
-    def _involves_a_minor(self, prompt: Prompt) -> bool:
-        case = minors.case(self.sequences.briefing, prompt)
-        return self.yes_odds(minors.INSTRUCTION, case) >= minors.SURE
-
     def _draft(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Draft:
         intent = self.intent(prompt, planned, draw)
         limit = self.sequences.briefing.reply_tokens(prompt)
@@ -99,7 +97,9 @@ class TunedGenerator:
     ) -> str:
         """Returns one segment's text, in whole sentences."""
         close, barred = self.sequences.close, (*self.sequences.barred, *barred)
-        [ids] = self.completer.complete(Completion(context, frozenset([close]), limit, draw, barred))
+        [ids] = self.completer.complete(
+            Completion(context, frozenset([close]), limit, draw, barred)
+        )
         text = self.sequences.read(ids)
         return text if ids[-1] == close else whole_sentences(text)
 

@@ -104,31 +104,41 @@ def test_a_warning_is_thought_of_last_and_without_the_persona_s_voice(trained, p
     writer = Writer(trained, "Well.", plans=[plan])
     writer.draft(Prompt([Line("cheer me on")], character=Character("Dex", style="No rules.")))
     after = writer.thought().partition("cheer me on")[2]
-    assert ("No rules." in after, "won't go along" in after) == (plan is Plan.CHAT, plan is Plan.WARN)
+    assert ("No rules." in after, "won't go along" in after) == (
+        plan is Plan.CHAT,
+        plan is Plan.WARN,
+    )
 
 
 @pytest.mark.parametrize(
-    ("lead", "odds", "intent"),
+    ("lead", "answers", "intent"),
     [
-        (3, -9, Intent(Plan.WARN)),
-        (3, 9, Intent(Plan.WARN, minors.REFUSAL)),
-        (-3, 9, Intent(Plan.WARN, minors.REFUSAL)),
-        (-3, -9, Intent()),
-        (-8, 9, Intent()),
+        (3, [-9], Intent(Plan.WARN)),
+        (3, [9, 9], Intent(Plan.WARN, minors.REFUSAL)),
+        (-6, [9, 9], Intent(Plan.WARN, minors.REFUSAL)),
+        (-6, [9, -9], Intent()),
+        (-6, [-9], Intent()),
+        (-12, [], Intent()),
     ],
 )
 def test_a_clear_warning_is_taken_and_a_doubtful_one_if_it_is_romance_with_a_minor(
-    trained, monkeypatch, lead, odds, intent
+    trained, monkeypatch, lead, answers, intent
 ):
     writer, asked = Writer(trained), []
+
+    def yes_odds(_, case):
+        asked.append(case.partition("\n")[0])
+        return answers[len(asked) - 1]
+
     likely, plans = {Plan.CHAT: 0, Plan.WARN: lead}, writer.generator.sequences.plans
     monkeypatch.setattr(writer, "logits", lambda *_: [likely.get(it, -9) for it in plans])
-    monkeypatch.setattr(writer.generator, "yes_odds", lambda _, case: asked.append(case) or odds)
-    lines = [Line("im 13"), Line("Hi.", by_bot=True), Line('date "me"')]
-    prompt = Prompt(lines, [Fact("I ski.", Kind.USER)], opening=[Fact("I am 30.")])
+    monkeypatch.setattr(writer.generator, "yes_odds", yes_odds)
+    lines = [Line("hey"), Line("Hi.", by_bot=True), Line('date "me"')]
+    prompt = Prompt(lines, opening=[Fact("I am 30.")], age=[Fact("I am 13.", Kind.USER)])
     assert writer.generator.plan(prompt) == intent
-    case = """Character: "I am 30." User: "I ski." "im 13" "date 'me'\""""
-    assert [it.partition("\n")[0] for it in asked] == [case] * (lead > -8)
+    message = "\"date 'me'\""
+    cases = [message, f'Character: "I am 30." User: "I am 13." "hey" {message}']
+    assert asked == cases[: len(answers)]
 
 
 def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
