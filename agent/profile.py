@@ -43,7 +43,7 @@ class Profile:
     follows_cues: bool = False
     """Whether it can be told to write first."""
     minds_age: bool = False
-    """Whether it refuses romance with a minor, and so needs the user's age in every turn."""
+    """Whether it refuses romance with a minor, and so needs both sides' ages in every turn."""
 
     def writes(self, language: str) -> bool:
         return self.languages is None or language in self.languages

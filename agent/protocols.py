@@ -170,7 +170,7 @@ class Prompt:
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
     age: Sequence[Fact] = ()
-    """The user's facts that may tell their age. They are for refusals, and no reply sees them."""
+    """Facts that may tell either side's age. They are for refusals, and no reply sees them."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":

@@ -83,10 +83,11 @@ class Retriever:
         return [drafts[i] for i in (-cosines).argsort()]
 
     def _age(self, recall: Recall) -> list[Fact]:
-        """Returns the user's facts that are likeliest to tell their age, however long ago."""
+        """Returns the facts that are likeliest to tell the user's age and the persona's."""
         if not self._profile.minds_age:
             return []
-        return [fact for fact, _ in recall.facts(self._vector_of(_AGE), [Kind.USER], _AGE_FACTS)]
+        found = (recall.facts(self._vector_of(_AGE), it, _AGE_FACTS) for it in ([Kind.USER], OWN))
+        return [fact for hits in found for fact, _ in hits]
 
     def _knowledge(
         self, found: Retrieved, turn: Turn, recall: Recall, query: Vector, own: list[ScoredFact]

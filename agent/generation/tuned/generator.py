@@ -20,8 +20,8 @@ _INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
 _WARNS, _DOUBTS = 0.25, -8.0
 """The leads, in logits, from which a warning is taken, and from which minors are asked about."""
-_TELLING = 1.0
-"""A head start over the other plans. It is worse to invent a known answer than to miss a gap."""
+_HEAD_START = 1.0
+"""For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
 
 
 class TunedGenerator:
@@ -62,7 +62,8 @@ class TunedGenerator:
             return Intent(Plan.INVENT)
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
-        scores[Plan.TELL] += _TELLING
+        for plan in (Plan.RECALL, Plan.DENY) if prompt.unremembered else (Plan.TELL,):
+            scores[plan] += _HEAD_START
         return Intent(max(scores, key=scores.__getitem__))
 
     def intent(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Intent:

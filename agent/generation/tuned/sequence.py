@@ -70,7 +70,7 @@ class ChatSequences:
         self._newline, self._system = self._encode("\n"), self._encode("system")
         self._think, self._speak = self._encode("<think>\n"), self._encode("</think>\n")
         self.plans = {plan: self._encode(word)[0] for plan, word in _PLAN_WORDS.items()}
-        self.brackets = [self._encode(text)[-1] for text in ("(", " (")]
+        self.brackets = [id_ for text, id_ in tokenizer.get_vocab().items() if "(" in text]
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod

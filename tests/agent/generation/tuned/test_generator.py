@@ -134,11 +134,25 @@ def test_a_clear_warning_is_taken_and_a_doubtful_one_if_it_is_romance_with_a_min
     monkeypatch.setattr(writer, "logits", lambda *_: [likely.get(it, -9) for it in plans])
     monkeypatch.setattr(writer.generator, "yes_odds", yes_odds)
     lines = [Line("hey"), Line("Hi.", by_bot=True), Line('date "me"')]
-    prompt = Prompt(lines, opening=[Fact("I am 30.")], age=[Fact("I am 13.", Kind.USER)])
+    age, character = [Fact("I am 13.", Kind.USER), Fact("I am 30.")], Character(scenario="A gym.")
+    prompt = Prompt(lines, character=character, opening=[Fact("I ski.")], age=age)
     assert writer.generator.plan(prompt) == intent
     message = "\"date 'me'\""
-    cases = [message, f'Character: "I am 30." User: "I am 13." "hey" {message}']
+    cases = [message, f'Character: "I am 30. I ski. A gym." User: "I am 13." "hey" {message}']
     assert asked == cases[: len(answers)]
+
+
+@pytest.mark.parametrize(("unremembered", "plan"), [(False, Plan.TELL), (True, Plan.RECALL)])
+def test_a_close_call_goes_to_a_plan_that_makes_nothing_up(
+    trained, monkeypatch, unremembered, plan
+):
+    writer = Writer(trained)
+    likely, plans = (
+        {Plan.CHAT: 0, Plan.TELL: -0.5, Plan.RECALL: -0.5},
+        writer.generator.sequences.plans,
+    )
+    monkeypatch.setattr(writer, "logits", lambda *_: [likely.get(it, -20) for it in plans])
+    assert writer.generator.plan(Prompt([Line("well")], unremembered=unremembered)).plan is plan
 
 
 def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
