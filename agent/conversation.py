@@ -9,6 +9,7 @@ from agent.character import Character
 from agent.dialogue import Episode, Fact, Mode, Outcome, Retraction, System, Turn
 from agent.history import MAX_EXCHANGES, PastTurn, history, last_talk, referents
 from agent.notebook import Bank, Notebook
+from agent.view import out_of_view
 
 
 class Conversation:
@@ -44,7 +45,7 @@ class Conversation:
             history=history(self._past, count, window),
             seed=self._turn.seed + count,
             now=now,
-            out_of_view=window.before(count),
+            out_of_view=out_of_view(self._past, count, self._agent.profile, message),
             referents=referents(self._past),
             last_talk=last_talk(self._past[-MAX_EXCHANGES - 1 :], now),
         )

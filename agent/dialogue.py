@@ -153,7 +153,7 @@ class Turn:
     speaker: str = ""
     """In a group, the name that the speaker goes by. It is their own text."""
     out_of_view: int = 0
-    """How many of the speaker's exchanges came before `history`. Episodes are among those."""
+    """How many of the speaker's exchanges precede those shown whole. Episodes are among them."""
     quoted: str = ""
     """The line that the message replies to, if that was said before `history` began."""
     cue: Cue | None = None

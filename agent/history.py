@@ -38,10 +38,6 @@ class Window:
         size = total if total <= self.most else self.fewest + (total - self.fewest) % steps
         return latest[max(0, len(latest) - size) :]
 
-    def before(self, total: int) -> int:
-        """Returns how many of a conversation's `total` exchanges are out of view."""
-        return total - len(self.of(range(total), total))
-
     def lines(self, earlier: Sequence[Line]) -> Sequence[Line]:
         """Returns the end of a corpus's dialogue that is in view, at two lines an exchange."""
         total = (len(earlier) + 1) // 2

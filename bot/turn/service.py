@@ -14,6 +14,7 @@ from agent.concerns import Classifier, Concern
 from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
 from agent.history import MAX_EXCHANGES, history, last_talk, referents
 from agent.protocols import ModelError, Recall
+from agent.view import out_of_view
 from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
 from bot.settings import Settings
@@ -232,7 +233,7 @@ class TurnService:
             unseen=unseen(said.medium),
             now=now,
             speaker=person.name if person and participant.in_group else "",
-            out_of_view=window.before(total),
+            out_of_view=out_of_view(latest, total, agent.profile, said.text, quoted),
             quoted=quoted.text if quoted and is_old else "",
             referents=referents(latest, quoted),
             last_talk=last_talk(latest, now),

@@ -60,6 +60,12 @@ async def test_what_no_fact_holds_is_recalled_a_month_later_with_its_date(stage,
     assert turn.trace.episodes == [told.id]
 
 
+async def test_what_a_long_message_has_pushed_out_of_the_prompt_is_recalled(stage, ann):
+    await stage.say(ann, TOLD, "What a name!")
+    await stage.say(ann, "Rain again. " * 70, "Oh dear.")
+    assert await recalled(stage, ann) == [TOLD]
+
+
 async def test_a_russian_word_is_found_in_another_case(stage, ann):
     await stage.say(ann, "Экзаменатором был Зорблакс", "Ого!")
     await chatter(stage, ann)
