@@ -66,12 +66,12 @@ def load_agent(sources: Sources) -> Agent:
 
 
 def load_filter(sources: Sources) -> Filter:
-    """If the bot would use the large generator, it is loaded for the first second opinion."""
+    """If the bot's generator would be a judge, it is loaded for the first second opinion."""
 
     @cache
     def judge() -> Generator | None:
-        shipped = not (sources.generator or sources.generator_url)
-        return load_generator(sources) if shipped and shipped_size(sources) is Size.LARGE else None
+        trained = None if sources.generator_url else _local_trained(sources)
+        return load_generator(sources) if trained and is_tuned(trained) else None
 
     def yes_odds(instruction: str, case: str) -> float | None:
         generator = judge()
@@ -82,16 +82,14 @@ def load_filter(sources: Sources) -> Filter:
 
 @explained("the generator")
 def load_generator(sources: Sources) -> Generator:
-    trained = _marker_model(sources.generator)
     if sources.generator_url:
+        trained = _marker_model(sources.generator)
         server = Server(sources.generator_url, sources.generator_model, sources.generator_key)
         if trained and sources.generator:
             return MarkerGenerator(trained, RemoteCompleter(_servable(trained), server))
         return InstructGenerator(WithoutReasoning(server))
-    if trained is None:
+    if (trained := _local_trained(sources)) is None:
         return _local_instruct(Base.named(str(sources.generator)), sources)
-    if not sources.generator and shipped_size(sources) is Size.LARGE:
-        trained = Trained(LARGE)
     if is_tuned(trained):
         return TunedGenerator(trained, _completer(trained, sources))
     return MarkerGenerator(trained, _completer(trained, sources))
@@ -187,6 +185,13 @@ def _graphs(model: Trained | Base, role: Role, sources: Sources) -> Path | None:
         note = f"The engine doesn't know this {role}'s shape, so it runs in torch, which is slower."
         print(note, file=sys.stderr, flush=True)
     return folder
+
+
+def _local_trained(sources: Sources) -> Trained | None:
+    """Returns the generator that would run in this process, or None for an instruction model."""
+    if not sources.generator and shipped_size(sources) is Size.LARGE:
+        return Trained(LARGE)
+    return _marker_model(sources.generator)
 
 
 def _marker_model(source: Path | str | None) -> Trained | None:

@@ -12,7 +12,7 @@ from agent.engine.build import cache
 from agent.engine.build.convert import main
 from agent.engine.run.completer import EngineCompleter
 from agent.generation.tuned.generator import TunedGenerator
-from agent.loading import Sources, load_encoder, load_generator, shipped_size
+from agent.loading import Sources, load_encoder, load_filter, load_generator, shipped_size
 from agent.models.causal import TorchCompleter
 from agent.protocols import ModelError, Prompt, Sampling
 from agent.sizes import Size
@@ -162,6 +162,21 @@ def test_a_damaged_cache_is_made_again(tmp_path, conversions, models, capfd, dam
     assert (load_encoder(sources).candidates(["bees"]) == before).all()
     assert conversions == ["retriever"] * 2
     assert "damaged" in capfd.readouterr().err
+
+
+def test_a_filter_by_itself_has_a_judge_wherever_the_bot_would(tmp_path, monkeypatch):
+    folder = tiny.tuned(tmp_path).folder
+    monkeypatch.setattr("agent.loading.LARGE", folder)
+    for role in ("checker", "encoder"):
+        monkeypatch.setattr(f"agent.loading.load_{role}", lambda _: None)
+
+    def judges(**sources):
+        return load_filter(Sources(torch=True, **sources)).yes_odds("Is it so?", "Yes.") is not None
+
+    assert judges(size=Size.LARGE)
+    assert judges(generator=folder, size=Size.SMALL)
+    assert not judges(size=Size.SMALL)
+    assert not judges(size=Size.LARGE, generator_url="http://127.0.0.1:9")
 
 
 def test_auto_takes_the_large_generator_where_it_fits(tmp_path, conversions, monkeypatch, capfd):

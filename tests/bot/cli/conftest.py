@@ -18,7 +18,6 @@ sys.modules["agent.loading"] = types.SimpleNamespace(
     load_agent=lambda _: agent,
     load_filter=lambda _: agent.filter,
     load_encoder=lambda _: agent.encoder,
-    load_checker=lambda _: agent.filter.checker,
 )
 sys.modules["agent.concerns.loading"] = types.SimpleNamespace(
     load_classifier=lambda *_: types.SimpleNamespace(concern=lambda _, b=(), known=None: known)
