@@ -108,8 +108,7 @@ class TurnService:
             failed = await self._unanswered(participant)
             mended = failed is not None and failed.message_id == said.message_id
             return await self._play(stores, participant, said) if mended else None
-        start = last.message_start
-        said = replace(said, text=last.message[:start] + said.text, message_start=start)
+        said = _edited(last, said)
         return (
             None if said.text == last.message else await self._play(stores, participant, said, last)
         )
@@ -152,7 +151,11 @@ class TurnService:
 
     async def concern(self, participant: Participant, said: UserMessage) -> Concern | None:
         """Tells whether a safeguard would answer this message, without playing a turn."""
-        before = _lines_before(said, await self.last(participant))
+        async with self._database.transaction() as stores:
+            past = await stores.turns.recent(participant.conversation.id, participant.speaker_id, 2)
+        if past and said.message_id is not None and past[-1].message_id == said.message_id:
+            said = _edited(past.pop(), said)
+        before = _lines_before(said, past[-1] if past else None)
         return await asyncio.to_thread(
             self.safeguards.concern, said.text, before, forwarded=said.forwarded
         )
@@ -292,6 +295,12 @@ class TurnService:
             return None
         again = last is not None and last.trace.safeguard == concern
         return concern, self.safeguards.answer(concern, said.text, before, again=again)
+
+
+def _edited(turn: StoredTurn, said: UserMessage) -> UserMessage:
+    """Returns all that a turn's speaker said, once `said` has replaced its last message."""
+    start = turn.message_start
+    return replace(said, text=turn.message[:start] + said.text, message_start=start)
 
 
 def _lines_before(said: UserMessage, last: StoredTurn | None) -> list[str]:

@@ -127,7 +127,7 @@ class AccessControl(BaseMiddleware):
 
     def _may_need_a_safeguard(self, received: Received, sender: int) -> bool:
         """Tells whether a message over the allowance is read. A flood can't cost without bound."""
-        if received.command or not received.update.message:
+        if received.command or not received.message:
             return False
         return not (self._read_anyway if received.text else self._heard_anyway).spend(sender)
 

@@ -17,7 +17,8 @@ async def safeguards_only(
     """Comes after `AccessControl`, which gives it `turn_away`, and after transcription."""
     received: Received = data["received"]
     if turn_away := data.get("turn_away"):
-        said = UserMessage(received.text, forwarded=received.forwarded)
+        message_id = received.message.message_id if received.message else None
+        said = UserMessage(received.text, message_id, forwarded=received.forwarded)
         if not (received.text and await data["turns"].concern(data["participant"], said)):
             return await turn_away()
     return await handler(event, data)

@@ -81,6 +81,20 @@ async def test_a_spent_allowance_stops_talk_but_no_safeguard(start, sql):
     assert len(bot.prompts) == 1
 
 
+@pytest.mark.parametrize(
+    ("edited", "answer"), [("gloom", HELP), ("yes", HELP), ("maybe", "too many messages")]
+)
+async def test_an_edit_past_the_allowance_is_read_with_the_line_before_it(start, edited, answer):
+    bot = start(messages_per_hour=2)
+    bot.script += ["Is it the gloom?", "Good."]
+    await bot.ask(ANN, "Hi")
+    sent = bot.telegram.write(ANN, "no")
+    await bot.telegram.read(ANN)
+    bot.telegram.push(edited_message=sent | {"text": edited, "edit_date": 1})
+    assert answer in (await bot.telegram.read(ANN))["text"]
+    assert len(bot.prompts) == 2
+
+
 async def test_a_message_that_the_classifier_hears_is_not_joined_to_a_burst(bot, sql):
     async with during_a_turn(bot, ANN, "One"):
         for text in ("Two", "gloom", "Three"):
