@@ -55,7 +55,7 @@ class Agent:
             outcome.added, outcome.retraction = self._embedded(heard.news), heard.retraction
             outcome.models, outcome.timings = self.models, timed.milliseconds
         if heard.request and heard.retraction and heard.retraction.erases:
-            return replace(outcome, reply=after_erasing(heard.request, heard.retraction))
+            return replace(outcome, reply=after_erasing(turn, heard.request, heard.retraction))
         with timed("retrieve"):
             found = self.retrieve(turn, heard.recall, opening)
         writer = Writer(self.generator, self.retriever, turn, found)

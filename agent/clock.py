@@ -3,7 +3,8 @@
 from babel.dates import format_date, format_time, format_timedelta
 
 from agent.dialogue import Turn
-from agent.text import language_of, sentences
+from agent.languages import fixed_line_language
+from agent.text import sentences
 from agent.wording import PatternModel
 
 _MODEL = PatternModel("clock.txt")
@@ -21,7 +22,7 @@ def by_the_clock(turn: Turn) -> str | None:
     asked = "".join(sentences(turn.message)[-1:])
     if turn.forwarded or not turn.now or not 0 < len(asked) <= _LONGEST:
         return None
-    language = "ru" if language_of(asked) == "ru" else "en"
+    language = fixed_line_language(turn, asked)
     match label := _MODEL.label(asked, _SURE):
         case "day":
             told = format_date(turn.now, "EEEE, d MMMM y", language)

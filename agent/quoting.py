@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agent.dates import as_of, mentions
 from agent.dialogue import Fact, Kind, ScoredFact, Turn
+from agent.languages import fixed_line_language
 from agent.profile import Profile
 from agent.retrieval.retriever import Retrieved
 from agent.retrieval.subjects import Subject, subjects
@@ -32,8 +33,8 @@ def worth_quoting(turn: Turn, found: Retrieved, profile: Profile) -> list[Scored
 
 
 def quoted(facts: Sequence[ScoredFact], turn: Turn) -> str:
-    language = language_of(turn.message)
-    opening, frame = _TOLD.get(language, _TOLD["en"])
+    language = fixed_line_language(turn, turn.message)
+    opening, frame = _TOLD[language]
     # The remarks on a date's distance are in English.
     shown = (it.fact if language == "ru" else as_of(it.fact, turn.now) for it in facts)
     return opening + ", ".join(frame.format(fact.text.rstrip(".")) for fact in shown) + "."

@@ -2,8 +2,8 @@
 
 from agent.dialogue import Retraction, Turn
 from agent.drafts import is_repeat
+from agent.languages import fixed_line_language
 from agent.retraction import Act, Request
-from agent.text import language_of
 
 _FORGOTTEN = {"en": "Okay, I've forgotten that.", "ru": "Хорошо, этого я больше не помню."}
 _NOT_FOUND = {
@@ -28,11 +28,11 @@ _DONT_REMEMBER = {
 }
 
 
-def after_erasing(request: Request, retraction: Retraction) -> str:
+def after_erasing(turn: Turn, request: Request, retraction: Retraction) -> str:
     """Says what was done about a request to forget, without repeating what was forgotten."""
     lines = _FORGOTTEN if retraction.facts or retraction.turn_ids else _NOT_FOUND
     lines = _TOO_MUCH if request.act is Act.FORGET_ALL else lines
-    return lines.get(language_of(request.words), lines["en"])
+    return lines[fixed_line_language(turn, request.words)]
 
 
 def dont_remember(turn: Turn, language: str) -> str:
