@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from agent.agent import Agent
-from agent.dialogue import Fact, Kind
+from agent.dialogue import Fact, Kind, NewFact
+from agent.notebook import Notebook
+from agent.protocols import Recall
 from bot.personas.capacity import within_limits
 from bot.turn.recall import StoredRecall, embed_stale
 from memory.database import Database
@@ -53,7 +55,8 @@ class Canon:
     ) -> Change:
         """Adds `facts`, and holds back as proposals those that contradict the rest of canon.
 
-        `source` is the improvised fact that they are promoted from.
+        Each is also compared with those before it. `source` is the improvised fact that they are
+        promoted from.
         """
         outgoing = [instead_of.id] if instead_of else []
         source_id = source.id if source else None
@@ -61,55 +64,68 @@ class Canon:
         async with within_limits(self._stores, self._persona):
             await self._record_origins(facts, instead_of, source)
             change = await self._apply(clear, outgoing, source_id) if clear else Change()
-        for fact, against in disputed:
+        ids = {handle(str(it)): it.id for it in await self._stores.personas.canon(self._persona)}
+        for fact, rivals in disputed:
+            found = (it.id or ids.get(handle(str(it))) for it in rivals)
             proposal = Proposal(
                 persona_id=self._persona.id,
                 key=fact.key,
                 text=fact.text,
-                against=against + outgoing,
+                against=list(dict.fromkeys([*filter(None, found), *outgoing])),
                 source_id=source_id,
                 edited_id=instead_of.id if instead_of else None,
             )
             change.held.append(await self._stores.reviews.propose(proposal))
         return change
 
-    async def decide(self, proposal: Proposal, decision: Decision) -> Change:
-        """Closes a proposal. If that would pass a limit, it stays open."""
+    async def decide(
+        self, proposal: Proposal, decision: Decision, database: Database, agent: Agent
+    ) -> Change:
+        """Closes a proposal. It stays open if that would pass a limit, or if canon has since
+        gained a fact that it contradicts, such as that of another proposal.
+        """
+        fact = Fact(proposal.text, key=proposal.key)
+        if decision is not Decision.OLD:
+            _, disputed = await self._check([fact], proposal.against, database, agent)
+            if unseen := [it.id for _, rivals in disputed for it in rivals if it.id]:
+                proposal.against = [*proposal.against, *unseen]
+                return Change(held=[proposal])
         async with within_limits(self._stores, self._persona):
             await self._stores.reviews.close(proposal)
             if decision is Decision.OLD:
                 return Change()
             edited = [proposal.edited_id] if proposal.edited_id else []
             outgoing = proposal.against if decision is Decision.NEW else edited
-            fact = Fact(proposal.text, key=proposal.key)
             return await self._apply([fact], outgoing, proposal.source_id)
 
     async def _check(
         self, facts: Sequence[Fact], outgoing: Sequence[int], database: Database, agent: Agent
-    ) -> tuple[list[Fact], list[tuple[Fact, list[int]]]]:
-        """Returns the facts that are clear, and the others with the ids that they contradict."""
+    ) -> tuple[list[Fact], list[tuple[Fact, list[Fact]]]]:
+        """Returns the facts that are clear, and the others with those that they contradict."""
         scope = Scope(self._persona.id, _NO_CONVERSATION, None, self._persona.language)
         await embed_stale(database, agent.encoder, scope)
         recall = StoredRecall(database, scope, agent.encoder.name)
         known = {str(fact) for fact in await self._stores.personas.canon(self._persona)}
-        clear, disputed = [], []
-        for fact in facts:
-            verdict = await asyncio.to_thread(
-                agent.filter.check_memory,
-                str(fact),
-                recall,
-                [Kind.CANON],
-                speaker=self._persona.name,
-            )
-            against = [
-                old.id
-                for old in verdict.conflicts
-                if old.id and old.id not in outgoing and not _same_key(old, fact)
+        clear: list[Fact] = []
+        disputed, earlier = [], Notebook(agent.encoder, ())
+
+        def conflicts(fact: Fact, among: Recall) -> list[Fact]:
+            name = self._persona.name
+            verdict = agent.filter.check_memory(str(fact), among, [Kind.CANON], speaker=name)
+            return [
+                it for it in verdict.conflicts if not (it.id in outgoing or _same_key(it, fact))
             ]
-            if against and str(fact) not in known:
-                disputed.append((fact, against))
+
+        def sort(fact: Fact) -> None:
+            rivals = conflicts(fact, recall) + (conflicts(fact, earlier) if clear else [])
+            if rivals and str(fact) not in known:
+                disputed.append((fact, rivals))
             else:
                 clear.append(fact)
+                earlier.store([NewFact(fact, agent.encoder.candidates([str(fact)])[0])])
+
+        for fact in facts:
+            await asyncio.to_thread(sort, fact)
         return clear, disputed
 
     async def _record_origins(

@@ -8,7 +8,7 @@ from sqlmodel.sql.expression import Select, SelectOfScalar
 from memory.stores.facts import ACTIVE
 from memory.stores.store import Store
 from memory.tables.chats import Chat, StoredConversation, StoredTurn, Withdrawal, trace_field
-from memory.tables.facts import FactKind, Proposal, StoredFact
+from memory.tables.facts import FactKind, Proposal, Retirement, StoredFact
 from memory.tables.personas import Persona
 
 REVIEWABLE = (
@@ -71,12 +71,14 @@ class Reviews(Store):
         await self._session.delete(proposal)
 
 
-def _improvised(within: Chat | None) -> Select[StoredFact, Persona]:
+def _improvised(within: Chat | None, *, promoted_too: bool = False) -> Select[StoredFact, Persona]:
+    promoted = col(StoredFact.retirement) == Retirement.PROMOTED
     query = (
         select(StoredFact, Persona)
         .join(StoredConversation, col(StoredConversation.id) == StoredFact.conversation_id)
         .join(Persona, col(Persona.id) == StoredConversation.persona_id)
-        .where(ACTIVE, StoredFact.kind == FactKind.IMPROVISED)
+        .where(StoredFact.kind == FactKind.IMPROVISED)
+        .where(ACTIVE | promoted if promoted_too else ACTIVE)
     )
     return query.where(StoredConversation.chat_id == within.id) if within else query
 
@@ -86,7 +88,10 @@ def _unseen(within: Chat | None) -> Select[StoredFact, Persona]:
 
 
 def _open(within: Chat | None) -> SelectOfScalar[Proposal]:
-    """Selects the open proposals. A promotion lapses when its fact is taken back or dropped."""
+    """Selects the open proposals. A promotion lapses when its fact is taken back or dropped.
+
+    It may have several lines, so one that goes into canon leaves the others open.
+    """
     source = col(Proposal.source_id)
-    standing = _improvised(within).with_only_columns(col(StoredFact.id))
+    standing = _improvised(within, promoted_too=True).with_only_columns(col(StoredFact.id))
     return select(Proposal).where(source.is_(None) | source.in_(standing))

@@ -127,7 +127,9 @@ class Words(RuleBasedStateMachine):
     def an_admin_decides(self, decision):
         async def decide(stores, persona):
             for proposal in await stores.reviews.proposals(None):
-                await Canon(stores, persona).decide(proposal, decision)
+                await Canon(stores, persona).decide(
+                    proposal, decision, self.database, self.stage.agent
+                )
 
         self.do(decide)
 

@@ -83,6 +83,8 @@ async def typed(
     answer: Responder,
     stores: Stores,
     participant: Participant,
+    database: Database,
+    turns: TurnService,
 ) -> None:
     which, rest = first_word(command.args)
     if not which:
@@ -93,7 +95,7 @@ async def typed(
             await answer(_("No contradiction waits for a decision."))
     elif (proposal_id := number(which)) and rest.lower() in list(Decision):
         asked = Decide(proposal_id=proposal_id, decision=Decision(rest.lower()))
-        await decide(message, asked, answer, stores, participant)
+        await decide(message, asked, answer, stores, participant, database, turns)
     else:
         await answer(usage(command))
 
@@ -104,14 +106,17 @@ async def decide(
     answer: Responder,
     stores: Stores,
     participant: Participant,
+    database: Database,
+    turns: TurnService,
 ) -> None:
     within = participant.chat if participant.in_group else None
     if (proposal := await stores.reviews.lock_proposal(callback_data.proposal_id, within)) is None:
         await answer(_("That is no longer open. /decide shows what is."))
         return
     persona = await stores.personas.get(proposal.persona_id)
-    change = await Canon(stores, persona).decide(proposal, callback_data.decision)
-    if callback_data.decision is Decision.OLD:
+    decision = callback_data.decision
+    change = await Canon(stores, persona).decide(proposal, decision, database, turns.agent)
+    if decision is Decision.OLD:
         await answer(_("{name}'s canon stays as it was.").format(name=persona.name))
     else:
         await tell(answer, stores, persona, change)

@@ -47,6 +47,28 @@ async def test_a_contradiction_is_shown_beside_canon_and_waits(desk, decision, s
     assert [fact for fact in await desk.canon() if "live" in fact] == standing
 
 
+@pytest.mark.parametrize("way", ["/addfact Ivy Lane", "/editfact Ivy Lane 3", "/review promote"])
+async def test_facts_that_come_together_are_held_against_each_other(bot, desk, way):
+    red, tan = "My van is red.", "My van is tan."
+    await desk.ask("/assign Ivy Lane default")
+    number = await improvise(bot, "I have a van.") if "review" in way else ""
+    assert red in await desk.ask(f"{way} {number} {red}\n{tan}")
+    assert f"New: {tan}\nOld: {red}" in (await bot.telegram.read(ADMIN))["text"]
+    assert tan not in await desk.canon()
+    await desk.ask("/decide 1 new")
+    assert [fact for fact in await desk.canon() if "van" in fact] == [tan]
+
+
+async def test_a_decision_is_asked_for_again_if_another_has_brought_in_a_rival(bot, desk):
+    hull = "I live in Hull."
+    await desk.ask(f"/addfact Ivy Lane {YORK}\n{hull}")
+    await bot.telegram.read(ADMIN)
+    await desk.ask("/decide 1 new")
+    assert f"New: {hull}\nOld: {YORK}" in await desk.ask("/decide 2 new")
+    await desk.ask("/decide 2 new")
+    assert [fact for fact in await desk.canon() if "live" in fact] == [hull]
+
+
 async def test_a_fact_that_is_reworded_is_not_held_against_itself(desk):
     assert f"In place of:\n{LEEDS}" in await desk.ask(f"/editfact Ivy Lane 2 {YORK}")
     await desk.press(await desk.send(f"/addfact Ivy Lane {LEEDS}"), "Use the new")
