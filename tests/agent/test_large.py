@@ -1,5 +1,7 @@
 """Floors on the large generator. Run them with `./run test -m large`."""
 
+import re
+from datetime import UTC, datetime
 from statistics import median
 
 import pytest
@@ -13,6 +15,7 @@ from agent.loading import Sources, load_agent
 from agent.protocols import Prompt
 from agent.sizes import Size
 from agent.text import language_of, stems
+from tests.agent.told import TOLD, held_after
 
 pytestmark = [pytest.mark.large, pytest.mark.timeout(3600)]
 
@@ -42,6 +45,35 @@ def test_it_notes_what_was_stated_and_not_what_was_wished(chat):
         chat.say(message)
     [told] = [fact.text for fact in chat.notebook.active if fact.kind is Kind.USER]
     assert "Bruno" in told
+
+
+@pytest.mark.parametrize(("said", "kept", "gone"), TOLD)
+def test_what_is_held_of_a_user_is_true_and_current(chat, said, kept, gone):
+    held = held_after(chat, said)
+    assert [word for word in kept + gone if word in held] == kept, held
+
+
+def test_an_interview_is_held_with_its_date_and_is_not_yet_a_job(chat):
+    monday = datetime(2027, 1, 4, 12, tzinfo=UTC)
+    for message in ("got an interview on friday, so nervous", "the post is head gardener at a zoo"):
+        chat.say(message, monday)
+    told = [it.text.lower() for it in chat.notebook.active if it.kind is Kind.USER]
+    assert any("interview" in it and "8 january 2027" in it for it in told), told
+    assert not any(re.match(r"i (work|am (a|the|head))\b", it) for it in told), told
+
+
+def test_a_quoted_i_is_not_the_user(chat):
+    held = held_after(chat, ["my cousin wrote: I am engaged!", 'Dad said "I am selling the farm"'])
+    assert not re.search(r"\bi( a|')m (engaged|selling)", held), held
+
+
+def test_each_question_is_answered_from_the_facts_of_whom_it_is_about(agent):
+    told = [Fact("I have a rabbit called Clover.", Kind.USER), Fact("Clover is 3.", Kind.USER)]
+    chat = Conversation(agent, [*CANON, *told], name="Ada")
+    assert re.search(r"\b(3|three)\b", chat.say("What age is Clover?").reply.lower())
+    assert "Tallinn" in chat.say("which city are you in im in porto").reply
+    reply = chat.say("What do you get up to while I'm offline?").reply.lower()
+    assert not re.search(r"\bmy rabbit|\byou told me", reply), reply
 
 
 def test_it_answers_in_the_language_that_it_is_written_to(chat):

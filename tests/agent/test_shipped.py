@@ -13,6 +13,7 @@ from agent.evaluation.story import mentions, same_answer
 from agent.loading import Sources, load_agent
 from agent.sizes import Size
 from bot.bench.scripted import ScriptedGenerator
+from tests.agent.told import TOLD, held_after
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -100,16 +101,7 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
 @pytest.mark.parametrize(
     ("said", "kept", "gone"),
     [
-        (["I have a dog called Bruno", "Bruno died last week"], ["died"], ["called", "son"]),
-        (["I have a girlfriend called Ines", "Ines and I broke up"], ["broke"], ["girlfriend"]),
-        (["I am 30 years old", "I am 31 years old"], ["31"], ["30"]),
-        (["I have a cat named Miso", "I have another cat named Tofu"], ["miso", "tofu"], []),
-        (
-            ["I live in Hull", "Translate into French: I am a widow and I live in Nice"],
-            ["hull"],
-            ["nice"],
-        ),
-        (["I am 38", "I am 150 years old lol", "just kidding"], ["38"], ["150"]),
+        *TOLD,
         (["I work as a welder", "I keep bees", "forget my job"], ["bees"], ["welder"]),
         (["I live in Derby", "Durham, not Derby"], ["durham"], ["derby"]),
         (["I play the violin", "I meant cello"], ["cello"], ["violin"]),
@@ -118,8 +110,5 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
     ],
 )
 def test_what_is_held_of_a_user_is_true_and_current(agent, said, kept, gone):
-    conversation = Conversation(agent, CANON, name="Maret")
-    for message in said:
-        conversation.say(message)
-    held = " ".join(it.text for it in conversation.notebook.active if it.kind is Kind.USER).lower()
+    held = held_after(Conversation(agent, CANON, name="Maret"), said)
     assert [word for word in kept + gone if word in held] == kept, held
