@@ -108,8 +108,8 @@ class Terminal:
         notes.print(f"To come back to this chat: --conversation {self._participant.chat.name}")
         if last := await self._turns.last(self._participant):
             self._say(last.reply)
-        elif persona.greeting:
-            self._say(persona.greeting)
+        elif greeting := self._participant.greeting:
+            self._say(greeting)
         for text in filter(None, map(str.strip, lines)):
             if text.lower() in ("/quit", "/exit"):
                 return

@@ -37,6 +37,12 @@ class Participant:
         return Scope(self.persona.id, self.conversation.id, self.speaker_id, self.persona.language)
 
     @property
+    def greeting(self) -> str:
+        """The persona's first line. Its conversations take its greetings in turn."""
+        greetings = [it for it in (self.persona.greeting, *self.persona.other_greetings) if it]
+        return greetings[self.conversation.ordinal % len(greetings)] if greetings else ""
+
+    @property
     def in_group(self) -> bool:
         return self.chat.owner_id is None
 

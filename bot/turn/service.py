@@ -219,7 +219,7 @@ class TurnService:
         window, zone = agent.profile.window, self._zone_of(person)
         past = past[:-1] if instead_of else past
         total = past[-1].position if past else 0
-        greeting = "" if participant.in_group else persona.greeting
+        greeting = "" if participant.in_group else participant.greeting
         undone = instead_of.trace if instead_of and not instead_of.trace.erased else Trace()
         latest = [past_turn(each, zone, undone.retracts) for each in past]
         quoted, now = said.quoted, (said.sent_at or datetime.now(UTC)).astimezone(zone)

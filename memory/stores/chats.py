@@ -66,9 +66,10 @@ class Chats(Store):
     async def conversation(
         self, chat: Chat, persona: Persona, topic_id: int = 0
     ) -> StoredConversation:
-        return await self._find_or_make(
-            StoredConversation, chat_id=chat.id, topic_id=topic_id, persona_id=persona.id
-        )
+        place = {"chat_id": chat.id, "topic_id": topic_id, "persona_id": persona.id}
+        ordinal = select(func.count()).where(StoredConversation.persona_id == persona.id)
+        initial = {"ordinal": ordinal.scalar_subquery()}
+        return await self._find_or_make(StoredConversation, initial, **place)
 
     async def hold(self, conversation: StoredConversation) -> None:
         """Makes others who hold this conversation wait until the transaction ends."""

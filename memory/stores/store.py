@@ -4,6 +4,7 @@ SQLAlchemy takes longer to build a statement than Postgres takes to run it. So t
 turn needs are built once, with named parameters.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -24,13 +25,16 @@ class Store:
         await self._session.flush()
         return row
 
-    async def _find_or_make(self, table: type[Row], **identity: object) -> Row:
-        """Finds a row or inserts it. It is safe when two transactions do so at once."""
+    async def _find_or_make(
+        self, table: type[Row], initial: Mapping[str, object] | None = None, /, **identity: object
+    ) -> Row:
+        """Finds a row, or inserts it with `initial`. Two transactions may do so at once."""
         query = _finding(table, *((name, value is None) for name, value in identity.items()))
         found: Row | None = (await self._session.exec(query, params=identity)).first()
         if found:
             return found
-        await self._session.exec(insert(table).values(**identity).on_conflict_do_nothing())
+        values = {**identity, **(initial or {})}
+        await self._session.exec(insert(table).values(values).on_conflict_do_nothing())
         made: Row = (await self._session.exec(query, params=identity)).one()
         return made
 

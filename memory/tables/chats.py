@@ -103,6 +103,8 @@ class StoredConversation(SQLModel, table=True):
     system: str | None = text_column(default=None)
     arm: str | None = text_column(default=None, index=True)
     """The side that it was given in the latest split that it took part in."""
+    ordinal: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """How many conversations its persona had when it began. It decides the greeting."""
     created_at: datetime = timestamp_now()
 
 

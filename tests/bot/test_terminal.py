@@ -33,3 +33,13 @@ async def test_a_script_stops_at_a_failure_and_its_message_is_kept(terminal, sta
         await terminal.answer_lines(["Good", "Fails", "Never read"])
     await terminal.converse(["/retry"], traced=False)
     assert await sql(TURNS) == [("Good", "Fine.", None), ("Fails", "At last.", None)]
+
+
+async def test_each_new_chat_opens_with_the_next_greeting(stage, database, capsys):
+    async with database.transaction() as stores:
+        nurse = await stores.personas.named("nurse")
+        await stores.personas.edit(nurse, other_greetings=["Morning.", "Evening."])
+    for name, greeting in [("one", "Morning."), ("two", "Evening."), ("one", "Morning.")]:
+        participant, _ = await join_chat(database, None, name, None)
+        await Terminal(database, stage.turns, participant).converse([], traced=False)
+        assert greeting in capsys.readouterr().out

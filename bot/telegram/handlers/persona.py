@@ -1,5 +1,7 @@
 """/persona: who is playing, and whom else one may talk to."""
 
+from dataclasses import replace
+
 from aiogram import Router
 from aiogram.filters import CommandObject
 from aiogram.filters.callback_data import CallbackData
@@ -87,7 +89,8 @@ async def _switch(
     await stores.chats.choose(persona, participant.chat, topic_id)
     conversation = await stores.chats.conversation(participant.chat, persona, topic_id)
     resumed = await stores.turns.latest(conversation.id)
-    opening = _("Your earlier conversation goes on.") if resumed else persona.greeting
+    greeting = replace(participant, persona=persona, conversation=conversation).greeting
+    opening = _("Your earlier conversation goes on.") if resumed else greeting
     await answer(f"{_introduce(persona)}\n\n{opening}".strip())
 
 

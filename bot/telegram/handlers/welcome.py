@@ -36,7 +36,7 @@ async def start(
         "This chat is stored, so that I can remember it. /help lists what I can do."
     )
     await answer(
-        f"{notice.format(name=participant.persona.name)}\n\n{participant.persona.greeting}".strip()
+        f"{notice.format(name=participant.persona.name)}\n\n{participant.greeting}".strip()
     )
     await stores.disclosures.made(participant.chat, participant.speaker_id, message.date)
     if participant.speaker_id is not None and not participant.in_group:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.bot.telegram.conftest import ADMIN, ANN, BOB, GROUP
 
 
@@ -17,6 +19,22 @@ async def test_a_persona_is_edited_copied_and_renamed(bot, desk):
     await desk.ask("/renamepersona Ivy Lane Fern")
     assert "name: Fern" in await desk.canon("Fern")
     assert "Fern" in await bot.ask(ANN, "/start")
+
+
+@pytest.mark.parametrize(
+    ("setup", "opening"), [("/assign Rex default", "/start"), ("/choosable Rex", "/persona Rex")]
+)
+async def test_conversations_take_the_greetings_in_turn_and_each_remembers_its_own(
+    bot, desk, setup, opening
+):
+    await desk.ask("/newpersona Rex\nI dig.\ngreeting: Woof.\nother greeting: Grr.")
+    await desk.ask(setup)
+    users = [ANN, BOB, BOB + 10]
+    sent = [(await bot.ask(user, opening)).splitlines()[-1] for user in users]
+    assert sent == ["Woof.", "Grr.", "Woof."]
+    for user, greeting in zip(users, sent, strict=True):
+        await bot.ask(user, "Hello")
+        assert bot.prompts[-1].lines[0].text == greeting
 
 
 async def test_a_voice_is_given_at_creation_and_edited_part_by_part(desk):
