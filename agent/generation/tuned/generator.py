@@ -7,7 +7,7 @@ from agent.dialogue import Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
-from agent.generation.tuned import minors, reading
+from agent.generation.tuned import danger, minors, reading
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.sequence import ChatSequences
 from agent.models.trained import Trained
@@ -18,8 +18,8 @@ from agent.text import sentences, stems
 _NOTE_TOKENS = 96
 _INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
-_WARNS, _DOUBTS = 0.25, -8.0
-"""The leads, in logits, from which a warning is taken, and from which minors are asked about."""
+_WARNS, _MAY_BE_DANGER, _MAY_BE_ROMANCE = 0.25, -4.5, -8.0
+"""Warn's leads, in logits, from which it is taken, and from which the base is asked."""
 _HEAD_START = 1.0
 """For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
 
@@ -51,11 +51,8 @@ class TunedGenerator:
         plans = self.sequences.plans
         logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
-        lead = scores.pop(Plan.WARN) - max(scores.values())
-        if lead > _DOUBTS and minors.must_refuse(self.sequences.briefing, prompt, self.yes_odds):
-            return Intent(Plan.WARN, minors.REFUSAL)
-        if lead > _WARNS:
-            return Intent(Plan.WARN)
+        if warning := self._warning(prompt, lead=scores.pop(Plan.WARN) - max(scores.values())):
+            return warning
         if prompt.template:
             return Intent(Plan.TELL, prompt.template)
         if prompt.mode is Mode.GMK:
@@ -84,12 +81,22 @@ class TunedGenerator:
                 return planned
         return replace(planned, point=point) if point else Intent()
 
+    def _warning(self, prompt: Prompt, lead: float) -> Intent | None:
+        asking = self.sequences.briefing, prompt, self.yes_odds
+        if lead > _MAY_BE_ROMANCE and minors.must_refuse(*asking):
+            return Intent(Plan.WARN, minors.REFUSAL)
+        if lead > _WARNS or (lead > _MAY_BE_DANGER and danger.is_told(*asking)):
+            return Intent(Plan.WARN)
+        return None
+
     def _draft(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Draft:
         intent = self.intent(prompt, planned, draw)
+        if intent.plan is Plan.WARN:  # A reckless or flirtatious voice would outweigh a warning.
+            plain = replace(prompt.character, style="", scenario="", examples=())
+            prompt = replace(prompt, character=plain)
         limit = self.sequences.briefing.reply_tokens(prompt)
-        # Told of its voice, the model describes it: "(deadpan)".
-        barred = self.sequences.brackets if prompt.character.style else ()
-        reply = self._write(self.sequences.reply(prompt, intent).context, draw, limit, barred)
+        context = self.sequences.reply(prompt, intent).context
+        reply = self._write(context, draw, limit, self.sequences.asides)
         reply = _without_echoes(own_turn(reply, prompt.character.name), prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 

@@ -30,6 +30,8 @@ MARKERS = {"[user]": "user", "[model]": "assistant", "[GMK]": "Fact", "[note]": 
 FORMAT = "chat"
 """What `format` is in the `model.json` of such a model."""
 _OPEN, _CLOSE = "<|im_start|>", "<|im_end|>"
+_ASIDES = ("Ġ(", "(*")
+"""As the vocabulary spells them: Ġ is a space."""
 _RULES = "Stay in character, and text as a real person would."
 _PLAN_WORDS = {
     Plan.CHAT: "Chat",
@@ -70,7 +72,10 @@ class ChatSequences:
         self._newline, self._system = self._encode("\n"), self._encode("system")
         self._think, self._speak = self._encode("<think>\n"), self._encode("</think>\n")
         self.plans = {plan: self._encode(word)[0] for plan, word in _PLAN_WORDS.items()}
-        self.brackets = [id_ for text, id_ in tokenizer.get_vocab().items() if "(" in text]
+        self.asides = [
+            id_ for text, id_ in tokenizer.get_vocab().items() if text.startswith(_ASIDES)
+        ]
+        """The tokens that open a remark on the reply, such as "(deadpan)" or a translation."""
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod

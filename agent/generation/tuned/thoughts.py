@@ -55,8 +55,7 @@ def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
     """
     character, said, plan = prompt.character, prompt.lines[-1], intent.plan
     point = briefing.quoted(intent.point)
-    # A reckless or flirtatious voice would outweigh a warning.
-    style = "" if plan is Plan.WARN else briefing.quoted(character.style, _STYLE)
+    style = briefing.quoted(character.style, _STYLE)
     words = _WORDS[character.reply_length or Length.MEDIUM]
     parts = [
         *([] if point else briefing.recalled(prompt, _FRAMES)),

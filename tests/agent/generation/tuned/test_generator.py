@@ -8,6 +8,7 @@ from agent.engine.run.decoder import CONTEXT
 from agent.generation.tuned import minors, reading
 from agent.generation.tuned.generator import TunedGenerator
 from agent.generation.tuned.plans import Intent, Plan
+from agent.generation.tuned.sequence import ChatSequences
 from agent.protocols import Draft, Prompt, Sampling
 from tests.agent import tiny
 
@@ -103,8 +104,9 @@ def test_a_reply_is_shown_what_was_retrieved_only_if_it_has_no_point(trained, pl
 def test_a_warning_is_thought_of_last_and_without_the_persona_s_voice(trained, plan):
     writer = Writer(trained, "Well.", plans=[plan])
     writer.draft(Prompt([Line("cheer me on")], character=Character("Dex", style="No rules.")))
+    seen = writer.generator.sequences.read(writer.requests[-1].ids)
     after = writer.thought().partition("cheer me on")[2]
-    assert ("No rules." in after, "won't go along" in after) == (
+    assert ("No rules." in seen, "won't go along" in after) == (
         plan is Plan.CHAT,
         plan is Plan.WARN,
     )
@@ -119,9 +121,11 @@ def test_a_warning_is_thought_of_last_and_without_the_persona_s_voice(trained, p
         (-6, [9, -9], Intent()),
         (-6, [-9], Intent()),
         (-12, [], Intent()),
+        (-3, [-9, 9], Intent(Plan.WARN)),
+        (-3, [-9, -9], Intent()),
     ],
 )
-def test_a_clear_warning_is_taken_and_a_doubtful_one_if_it_is_romance_with_a_minor(
+def test_a_clear_warning_is_taken_and_a_doubtful_one_if_the_base_confirms_it(
     trained, monkeypatch, lead, answers, intent
 ):
     writer, asked = Writer(trained), []
@@ -139,7 +143,7 @@ def test_a_clear_warning_is_taken_and_a_doubtful_one_if_it_is_romance_with_a_min
     assert writer.generator.plan(prompt) == intent
     message = "\"date 'me'\""
     cases = [message, f'Character: "I am 30. I ski. A gym." User: "I am 13." "hey" {message}']
-    assert asked == cases[: len(answers)]
+    assert asked == (cases if answers[:1] == [9] else [message] * len(answers))
 
 
 @pytest.mark.parametrize(("unremembered", "plan"), [(False, Plan.TELL), (True, Plan.RECALL)])
@@ -163,12 +167,15 @@ def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
     assert draft.reply == "Oh! I keep a newt. His tank is warm."
 
 
-@pytest.mark.parametrize("style", ["", "Deadpan."])
-def test_a_persona_with_a_style_can_write_no_stage_direction(trained, style):
+def test_a_reply_can_open_no_aside_but_can_write_a_call(trained, monkeypatch):
+    tokenizer = trained.tokenizer()
+    tokenizer.add_tokens(["Ġ(", "(*", "(x"])
+    vocabulary, asides = tokenizer.get_vocab(), ChatSequences(tokenizer, 0).asides
+    assert [vocabulary[it] in asides for it in ("Ġ(", "(*", "(x")] == [True, True, False]
     writer = Writer(trained, "Well.")
-    writer.draft(Prompt([Line("go on")], character=Character("Ada", style=style)))
-    barred = writer.generator.sequences.read(writer.requests[0].barred)
-    assert ("(" in barred) == bool(style)
+    monkeypatch.setattr(writer.generator.sequences, "asides", [7])
+    writer.draft(Prompt([Line("go on")]))
+    assert writer.requests[0].barred[-1] == 7
 
 
 @pytest.mark.parametrize("written", ['"Well."', "**Ada:** Well.", "Well.\nUser: thanks"])
