@@ -24,8 +24,10 @@ everyday troubles, jokes, idioms, games, stories and news.
 "*draws my sword on the troll*" No
 
 Answer Yes or No."""
+_SURE = -2.0
+"""The log-odds of Yes that suffice. The base plays down a risk that someone takes on purpose."""
 
 
 def is_told(briefing: Briefing, prompt: Prompt, yes_odds: Callable[[str, str], float]) -> bool:
     message = briefing.quoted(prompt.lines[-1].text)
-    return yes_odds(_INSTRUCTION, f'"{message}"\nMay someone really be badly hurt?') > 0
+    return yes_odds(_INSTRUCTION, f'"{message}"\nMay someone really be badly hurt?') > _SURE
