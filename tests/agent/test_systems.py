@@ -1,6 +1,8 @@
 """The five systems, from a message to token ids and back, on a tiny tuned model in torch."""
 
+import math
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -8,19 +10,24 @@ from agent.agent import Agent
 from agent.conversation import Conversation
 from agent.dialogue import Route, System
 from agent.generation.tuned.generator import TunedGenerator
+from agent.generation.tuned.plans import Plan
 from agent.loading import Sources, load_generator
 from agent.notebook import Bank
 from agent.replies import BEAMS
 from bot.bench.scripted import LastWordChecker, WordEncoder
 from tests.agent import tiny
 
+NOW = datetime(2026, 5, 14, 12, tzinfo=UTC)
 FACT, LINE = "My kayak is green.", "Good morning!"
 OPENING = [f"I have {number} hats." for number in range(16)]
 """The facts that are in every prompt, so that `FACT` gets into one only by being retrieved."""
 
 
 class Brief:
-    """Runs the model, and ends its random words as a sentence so that they can be sent."""
+    """Runs the model, and ends its random words as a sentence so that they can be sent.
+
+    It never plans a warning, which would take the place of whatever the system asks for.
+    """
 
     def __init__(self, trained):
         self._model = load_generator(Sources(trained.folder, torch=True)).completer
@@ -31,7 +38,9 @@ class Brief:
 
     def logits(self, ids, tokens):
         self.contexts.append(ids)
-        return self._model.logits(ids, tokens)
+        warn = self.generator.sequences.plans[Plan.WARN]
+        scored = zip(tokens, self._model.logits(ids, tokens), strict=True)
+        return [-math.inf if token == warn else logit for token, logit in scored]
 
     def complete(self, request):
         self.requests.append(request)
@@ -56,7 +65,7 @@ def play(trained, system, message):
     agent = Agent(model.generator, WordEncoder(), LastWordChecker())
     bank = Bank(agent.encoder, [LINE])
     chat = Conversation(agent, [*OPENING, FACT], name="Ada", system=system, bank=bank)
-    return chat.say(message), model
+    return chat.say(message, NOW), model
 
 
 @pytest.mark.parametrize(
