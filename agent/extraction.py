@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, chain
 
 from agent.consistency.filter import SOURCE, Filter, Label
+from agent.consistency.questions import lead_up
 from agent.dialogue import Fact
 from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
 from agent.profile import Profile
@@ -40,9 +41,8 @@ class Extractor:
 
     def facts(self, prompt: Prompt) -> list[str]:
         """Returns what the writer of the prompt's last line says of their own life."""
-        (said, question), (*before, last) = prompt.exchange, prompt.lines
-        said = _SYMBOL_RUN.sub(r"\1 ", said[:_LONGEST])
-        question = " ".join(filter(None, [_own_line_before(prompt), question]))
+        question, (*before, last) = lead_up(prompt.lines), prompt.lines
+        said = _SYMBOL_RUN.sub(r"\1 ", last.text[:_LONGEST])
         doubted = self._profile.misreads_users and not last.by_bot
         if doubted:
             said = " ".join(
@@ -153,14 +153,6 @@ class Extractor:
             if len(found) >= _CLAIMS_A_PASSAGE:
                 break
         return found
-
-
-def _own_line_before(prompt: Prompt) -> str:
-    """Returns the end of a user's previous message, which tells who "he" or "she" is."""
-    for line in prompt.lines[-3:-2]:
-        if not (line.by_bot or line.forwarded or prompt.lines[-1].by_bot) and line.text:
-            return f"{line.text[-_OPENING:].rstrip('.')}."
-    return ""
 
 
 def _stated(sentence: str) -> str:

@@ -1,7 +1,8 @@
 import pytest
 
 from agent.consistency.filter import Filter
-from agent.dialogue import Fact, Kind
+from agent.consistency.questions import ending, lead_up
+from agent.dialogue import Fact, Kind, Line
 from agent.news import compared
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT, marker_profile
@@ -121,7 +122,13 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     )
     monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My wife Ann is a vet."])
     conversation.say("shes a vet")
-    assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds. How is Leeds?")
+    assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds | How is Leeds?")
+
+
+def test_a_long_reply_leaves_room_for_the_message_before_it():
+    reply = Line(f"{'What a lovely name. ' * 20}What does she do?", by_bot=True)
+    shown = ending(lead_up([Line("my wife is Ann"), reply, Line("shes a vet")]))
+    assert (shown.startswith("my wife is Ann | "), shown.endswith("she do?")) == (True, True)
 
 
 @pytest.mark.parametrize(
