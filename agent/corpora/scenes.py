@@ -32,6 +32,8 @@ class SceneTurn:
     intent: Intent | None = None
     replies: tuple[Draft, ...] = ()
     """Each with what it newly says of the persona. The chat goes on from the first."""
+    untold: tuple[str, ...] = ()
+    """Notes on the message that are tempting and false. Only the checker learns from them."""
 
 
 Scene = list[SceneTurn]
@@ -70,6 +72,8 @@ class _Reader:
                 self._now, self.turns = self._now + timedelta(int(value)), []
             case "u" | "or" | "forwarded" | "picture":
                 self._message(kind, text, tuple(rest))
+            case "not":
+                self._amend(untold=(text, *rest))
             case "own" | "told" | "ended":
                 whose = Kind.IMPROVISED if kind == "own" else Kind.USER
                 facts = [Fact(it, whose, past=kind == "ended") for it in [text, *rest]]

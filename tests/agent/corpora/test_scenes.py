@@ -22,6 +22,7 @@ invent: У меня есть кот.
 B: Том. Да, рыжий. | Мой кот рыжий.
 or B: Есть.
 or: whens my exam | I have an exam.
+not: I passed an exam. | I set exams.
 told: I have an exam on 5 March 2026.
 ended: I live in Hull.
 recall: In 2 days.
@@ -56,6 +57,7 @@ def test_the_chat_goes_on_without_the_other_messages_and_replies(tmp_path):
     assert [line.text for line in other.prompt.lines[-2:]] == ["Том. Да, рыжий.", "whens my exam"]
     assert [line.text for line in last.prompt.lines[-2:]] == ["Том. Да, рыжий.", "ок"]
     assert (other.told, other.replies) == (("I have an exam.",), ())
+    assert (other.untold, last.untold) == (("I passed an exam.", "I set exams."), ())
 
 
 def test_retrieved_facts_are_worded_as_a_turn_shows_them(tmp_path):
