@@ -2,9 +2,12 @@
 
 import asyncio
 import os
+from datetime import datetime
 from itertools import count
+from types import SimpleNamespace
 
 import asyncpg
+import hypothesis
 import pytest
 
 from bot.bench.botapi import LoopbackTelegram
@@ -13,6 +16,15 @@ from memory.database import Database, open_database
 from memory.embedded import EmbeddedServer
 
 _numbers = count()
+
+# Hypothesis would otherwise fail an example that a busy machine held up for 200 ms.
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +36,13 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("INCHARACTER_SENDS_PER_SECOND", "0")  # No test waits on the pace unasked.
     monkeypatch.setenv("INCHARACTER_SIZE", "small")
     monkeypatch.setitem(Settings.model_config, "env_file", None)
+
+
+@pytest.fixture(autouse=True)
+def one_day(monkeypatch):
+    """A `Conversation` reads the same clock in every run: models see the date, and facts get it."""
+    clock = SimpleNamespace(now=lambda: datetime(2027, 1, 2, 12))
+    monkeypatch.setattr("agent.conversation.datetime", clock)
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import pytest
 
@@ -17,7 +16,6 @@ from agent.replies import BEAMS
 from bot.bench.scripted import LastWordChecker, WordEncoder
 from tests.agent import tiny
 
-NOW = datetime(2026, 5, 14, 12, tzinfo=UTC)
 FACT, LINE = "My kayak is green.", "Good morning!"
 OPENING = [f"I have {number} hats." for number in range(16)]
 """The facts that are in every prompt, so that `FACT` gets into one only by being retrieved."""
@@ -65,7 +63,7 @@ def play(trained, system, message):
     agent = Agent(model.generator, WordEncoder(), LastWordChecker())
     bank = Bank(agent.encoder, [LINE])
     chat = Conversation(agent, [*OPENING, FACT], name="Ada", system=system, bank=bank)
-    return chat.say(message, NOW), model
+    return chat.say(message), model
 
 
 @pytest.mark.parametrize(

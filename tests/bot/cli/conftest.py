@@ -23,6 +23,11 @@ sys.modules["agent.concerns.loading"] = types.SimpleNamespace(
     load_classifier=lambda *_: types.SimpleNamespace(concern=lambda _, b=(), known=None: known)
 )
 """
+SEEDED = """
+import types
+from bot.turn import service
+service.secrets = types.SimpleNamespace(randbelow=lambda _: 0)  # A second draft is sampled.
+"""
 
 
 class Commands:
@@ -31,9 +36,10 @@ class Commands:
         self.settings = {"TELEGRAM_API": telegram.url}
         self.started = []
 
-    async def start(self, *arguments, scripted=True, **settings):
+    async def start(self, *arguments, scripted=True, seeded=False, **settings):
         named = {f"INCHARACTER_{name}": value for name, value in (self.settings | settings).items()}
-        program = (SCRIPTED if scripted else "") + "from bot.cli import main; main()"
+        program = (SCRIPTED if scripted else "") + (SEEDED if seeded else "")
+        program += "from bot.cli import main; main()"
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
         environment = os.environ | named | {"PYTHONPATH": str(ROOT)}
         process = await asyncio.create_subprocess_exec(

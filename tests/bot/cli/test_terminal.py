@@ -96,7 +96,8 @@ async def test_bank_import_embeds_and_adds_nothing_the_second_time(commands, sql
 
 async def test_the_shipped_models_answer_from_canon_and_store_what_they_make_up(commands, sql):
     (commands.folder / "ivy.txt").write_text("I work as a dentist.\nI live in Lisbon.\n")
-    chat = await commands.start("chat", "--jsonl", "--persona", "ivy.txt", scripted=False)
+    arguments = ("chat", "--jsonl", "--persona", "ivy.txt")
+    chat = await commands.start(*arguments, scripted=False, seeded=True)
     assert "dentist" in (await exchange(chat, "What do you do for a living?"))["reply"].lower()
     made_up = (await exchange(chat, "What is your favourite food?"))["facts_added"]
     assert made_up

@@ -53,7 +53,7 @@ async def upkeep(stage):
 
 async def test_what_no_fact_holds_is_recalled_a_month_later_with_its_date(stage, ann):
     told = await stage.say(ann, TOLD, "What a name!", sent_at=THEN)
-    await chatter(stage, ann)
+    await chatter(stage, ann, sent_at=THEN + timedelta(1))
     turn = await stage.say(ann, ASKED, sent_at=THEN + timedelta(30))
     assert await stage.known(ann) == []
     assert list(stage.prompts[-1].episodes) == [Episode(TOLD, "What a name!", THEN, told.id)]
