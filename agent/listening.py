@@ -51,7 +51,7 @@ class Listener:
 
     def _news(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> list[News]:
         claims = self._extractor.facts(Prompt.of(turn, opening))
-        dated = [anchored(claim, turn.now) for claim in claims]
+        dated = [anchored(claim, turn.now, turn.message) for claim in claims]
         return user_news(dated, recall, self._filter, self._encoder)
 
 

@@ -24,6 +24,8 @@ class Mention:
     """Whether it is said in words such as "tomorrow", rather than by the calendar."""
     part: str = ""
     """The part of the day that an English phrase names, such as "morning"."""
+    by_tense: bool = False
+    """Whether it is a weekday with no "next", "this" or "last" to say which."""
 
 
 # Russian names come with the endings that they have after «в» too.
@@ -102,7 +104,8 @@ def mentions(text: str, now: datetime, tense: Tense | None = None) -> list[Menti
             continue
         lean = tense or tense_at(before + text[start : end + _LONGEST_LOOK], len(before))
         if period := (_relative if relative else _by_calendar)(said, now.date(), lean):
-            found.append(Mention(start, end, period, relative, said.get("part", "")))
+            by_tense = relative and "weekday" in said and "which" not in said
+            found.append(Mention(start, end, period, relative, said.get("part", ""), by_tense))
     return sorted(found, key=lambda mention: mention.start)
 
 

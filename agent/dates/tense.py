@@ -1,8 +1,10 @@
 """Whether a sentence looks back or ahead, which decides what its "on Friday" means."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 
@@ -18,33 +20,73 @@ _HABIT = re.compile(
     r"|кажд\w+|обычно|всегда|часто|никогда|иногда)\b",
     re.IGNORECASE,
 )
-_ENGLISH = re.compile(
-    r"(?P<ahead>(?:\b(?:am|is|are|be|being|have|has|get|getting)|['’](?:m|s|re|ve))"
-    r"(?: (?:got|\w+ed)\b|\b)(?:.* (?:booked|scheduled|planned)\b)?|(?:\bwill|['’]ll|\bgoing to)\b)"
-    r"|\b(?:\w+[^\We]ed|was|were|had|did|went|got|saw|met|made|took|came|left|lost|won|ate|ran|told"
+_PAST = re.compile(
+    r"(?:\w+[^\We]ed|was|were|had|did|went|got|saw|met|made|took|came|left|lost|won|ate|ran|told"
     r"|said|bought|sold|found|gave|broke|fell|flew|drove|began|wrote|spent|paid|sent|slept|felt"
-    r"|heard|spoke|swam|sang|caught|threw|became|forgot|drank|rode|woke|hurt|quit|read)(?:n['’]?t)?\b",
+    r"|heard|spoke|swam|sang|caught|threw|became|forgot|drank|rode|woke|hurt|quit|read|sat|brought"
+    r"|taught|fought|thought|built|held|kept|lent|stole|wore|tore|drew|chose|stood|hit|put|cut)"
+    r"(?:n'?t)?"
+)
+_PRESENT = re.compile(
+    r"(?:am|is|are|do|does|have|has)(?:n'?t)?|\w+'(?:m|re|ve|ll)|(?:it|s?he|that|what|who)'?s"
+    r"|im|ive|will|won'?t|gets?|getting|having|being|going|gonna"
+)
+_SUBJECT = re.compile("i|we|he|she|they|you|u")
+_ADVERB = re.compile(r"just|also|already|even|only|still|both|all|then|\w+(?:al|te|nt|ar|ck|ful)ly")
+_BEFORE_NOUN = re.compile("an?|the|my|our|your|his|their|to|of|in|on|at|for|with")
+_ARRANGED = re.compile(
+    r"\b(?:booked|scheduled|planned|arranged|invited|due|(?:decided|agreed|promised|signed up) to"
+    r"|(?:записал|пригласил|позвал|назначил|запланировал|договорил|решил|обещал|перен[её]с)\w*)\b",
     re.IGNORECASE,
 )
-_RUSSIAN_WORD = re.compile("[а-яё]+", re.IGNORECASE)
+"""What was arranged in the past is still to come."""
+_WORD = re.compile(r"[\w']+")
+_RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?;\n]")
+_CLAUSE_END = re.compile(r"[,:—–]| - |\b(?:and|but|so|because|cos|но)\b", re.IGNORECASE)
 
 
 def tense_at(text: str, place: int) -> Tense:
-    """Returns the tense of the last verb before `place` in its sentence, or else of the next."""
+    """Returns the tense of the clause at `place` or, if that has no verb, of the nearest one."""
     before = _SENTENCE_END.split(text[:place])[-1]
     after = _SENTENCE_END.split(text[place:])[0]
     if _HABIT.search(before + after):
         return Tense.HABIT
-    return [*_verbs(before)[-1:], *_verbs(after), Tense.FUTURE][0]
+    (*earlier, opening), (ending, *later) = _CLAUSE_END.split(before), _CLAUSE_END.split(after)
+    if _ARRANGED.search(opening):
+        return Tense.FUTURE
+    if _RUSSIAN.search(opening + ending):
+        earlier = []  # It has no verb for "is": «сдал теорию, в пятницу вождение».
+    own = [*_verbs(opening)][-1:] or [*_verbs(ending)]
+    around = (tense for clause in (*reversed(earlier), *later) for tense in _verbs(clause))
+    return own[0] if own else next(around, Tense.FUTURE)
 
 
-def _verbs(text: str) -> list[Tense]:
-    english = [Tense.FUTURE if verb["ahead"] else Tense.PAST for verb in _ENGLISH.finditer(text)]
-    tags = (analyser().parse(word)[0].tag for word in _RUSSIAN_WORD.findall(text))
-    return english + [
-        Tense.PAST if tag.tense == "past" else Tense.FUTURE for tag in tags if tag.POS == "VERB"
-    ]
+def _verbs(clause: str) -> Iterator[Tense]:
+    """Yields the tense of each finite verb.
+
+    In English that is the first verb, and any that has a pronoun for its subject. The "pulled" of
+    "I am getting a tooth pulled" is neither.
+    """
+    said = [it for it in _WORD.findall(clause.replace("’", "'")) if not _ADVERB.fullmatch(it)]
+    found = asks = False
+    for before, typed in pairwise(["", *said]):
+        before, word = before.casefold(), typed.casefold()
+        if _RUSSIAN.match(word):
+            if (tag := analyser().parse(word)[0].tag).POS == "VERB":
+                yield Tense.PAST if tag.tense == "past" else Tense.FUTURE
+        elif _SUBJECT.fullmatch(word):
+            asks = bool(re.fullmatch(r"(?:did|was|were|do|am|are|have|will)(?:n'?t)?", before))
+        elif _SUBJECT.fullmatch(before) and not asks:
+            found = True
+            yield Tense.PAST if _PAST.fullmatch(word) else Tense.FUTURE
+        elif word in ("was", "were") or not (found or _BEFORE_NOUN.fullmatch(before)):
+            is_name = bool(before) and typed.istitle()
+            if _PRESENT.fullmatch(word) or (_PAST.fullmatch(word) and not is_name):
+                found = True
+                yield Tense.FUTURE if _PRESENT.fullmatch(word) else Tense.PAST
+        elif word in ("am", "is", "are", "will"):
+            yield Tense.FUTURE
 
 
 @cache

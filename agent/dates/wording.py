@@ -47,9 +47,16 @@ _SINCE = re.compile(r"\b(?:since(?: the week of)?|(?<!неделе )(?<!выхо
 _CAPITALISED = re.compile(r"(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-ZА-Я]")
 
 
-def anchored(text: str, now: datetime | None) -> str:
-    """Returns a text that was said `now`, with dates in place of "tomorrow" and the like."""
-    for mention in reversed(mentions(text, now) if now else []):
+def anchored(text: str, now: datetime | None, source: str = "") -> str:
+    """Returns a text that was said `now`, with dates in place of "tomorrow" and the like.
+
+    A note may have "on Friday" where its `source` has "next Friday". The source then decides.
+    """
+    if now is None:
+        return text
+    for mention in reversed(mentions(text, now)):
+        if mention.by_tense:
+            mention = _as_in(source, mention, now)
         before, after = text[: mention.start], text[mention.end :]
         phrase = text[mention.start : mention.end]
         opens = not re.search(r"[^\s.!?]\s*$", before)
@@ -114,6 +121,13 @@ def awaited_day(text: str, said: datetime) -> date | None:
         if is_short and ahead and not mention.relative:
             return period.last
     return None
+
+
+def _as_in(source: str, mention: Mention, now: datetime) -> Mention:
+    days = (it for it in mentions(source, now) if it.period.unit is Unit.DAY)
+    same = [it for it in days if it.period.day.weekday() == mention.period.day.weekday()]
+    is_clear = len(same) == 1 and not same[0].by_tense
+    return replace(mention, period=same[0].period) if is_clear else mention
 
 
 def _is_doubtful(before: str, phrase: str, after: str, opens: bool) -> bool:

@@ -95,6 +95,35 @@ def test_what_is_not_plainly_one_date_stays(said):
     assert anchored(said, NOW) == said
 
 
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [
+        ("I am getting a mole removed on Friday.", 8),
+        ("My dog gets neutered on Friday.", 8),
+        ("I fly to the United States on Friday.", 8),
+        ("I was invited to a gala on Friday.", 8),
+        ("I passed the theory and on Friday I take the practical.", 8),
+        ("Сдал теорию, в пятницу вождение.", 8),
+        ("Купила платье, в пятницу иду на выпускной.", 8),
+        ("I had a mole removed on Friday.", 1),
+        ("I have a cat that I adopted on Friday.", 1),
+        ("My son broke his arm getting off a bus on Friday.", 1),
+        ("Болит нога, в пятницу упал.", 1),
+    ],
+)
+def test_the_finite_verb_of_its_clause_says_which_weekday_is_meant(said, day):
+    assert [it.period.day.day for it in mentions(said, NOW)] == [day]
+
+
+@pytest.mark.parametrize(
+    ("source", "day"),
+    [("scan next friday", 15), ("scan on friday the 22nd of january", 22), ("scan tomorrow", 8)],
+)
+def test_a_note_s_weekday_is_the_one_that_its_message_names(source, day):
+    note = anchored("I have a scan on Friday.", NOW, source)
+    assert note == f"I have a scan on Friday {day} January 2027."
+
+
 def test_tomorrow_is_counted_in_the_speaker_s_time_zone():
     in_auckland = NOW.astimezone(ZoneInfo("Pacific/Auckland"))
     assert anchored("I fly tomorrow.", in_auckland) == "I fly on Friday 8 January 2027."
