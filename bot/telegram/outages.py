@@ -53,7 +53,7 @@ def _urgent(rows: Sequence[Incoming], me: User, safeguards: Safeguards) -> list[
         row
         for row in rows
         if (received := normalise(row.payload, me))
-        and received.update.message
+        and received.message
         and safeguards.concern(received.text) in (Concern.SELF_HARM, Concern.SOMEONE_ELSE)
     ]
 

@@ -102,12 +102,16 @@ class TurnService:
     async def edit(
         self, stores: Stores, participant: Participant, said: UserMessage
     ) -> StoredTurn | None:
-        """Answers an edited message anew, if it is the speaker's last and its text has changed."""
+        """Answers an edited message anew, if it is the speaker's last and its text has changed.
+
+        Of an older message, only the safeguards read the edit.
+        """
         last = await self.last(participant)
         if last is None or last.message_id != said.message_id:
             failed = await self._unanswered(participant)
-            mended = failed is not None and failed.message_id == said.message_id
-            return await self._play(stores, participant, said) if mended else None
+            if failed is not None and failed.message_id == said.message_id:
+                return await self._play(stores, participant, said)
+            return await self._guard_old_edit(stores, participant, said, last)
         said = _edited(last, said)
         return (
             None if said.text == last.message else await self._play(stores, participant, said, last)
@@ -151,10 +155,15 @@ class TurnService:
 
     async def concern(self, participant: Participant, said: UserMessage) -> Concern | None:
         """Tells whether a safeguard would answer this message, without playing a turn."""
+        place = participant.conversation.id, participant.speaker_id
         async with self._database.transaction() as stores:
-            past = await stores.turns.recent(participant.conversation.id, participant.speaker_id, 2)
-        if past and said.message_id is not None and past[-1].message_id == said.message_id:
-            said = _edited(past.pop(), said)
+            if past := await stores.turns.up_to_message(*place, said.message_id):
+                answered = past.pop()
+                said = _edited(answered, said)
+                if said.text == answered.message:  # Not every edit changes the words.
+                    return None
+            else:
+                past = await stores.turns.recent(*place, 1)
         before = _lines_before(said, past[-1] if past else None)
         return await asyncio.to_thread(
             self.safeguards.concern, said.text, before, forwarded=said.forwarded
@@ -175,6 +184,18 @@ class TurnService:
         async with self._database.autocommit() as stores:
             return await stores.unanswered.get(participant.conversation.id, participant.speaker_id)
 
+    async def _guard_old_edit(
+        self, stores: Stores, participant: Participant, said: UserMessage, last: StoredTurn | None
+    ) -> StoredTurn | None:
+        """Gives a safeguard's answer as a turn of its own. The message's first turn stands."""
+        if last and last.trace.safeguard and last.message == said.text:
+            return None
+        if not (concern := await self.concern(participant, said)):
+            return None
+        # With its id, the message would become the last, and its next edit get an ordinary reply.
+        anew = replace(said, message_id=None, sent_at=None)
+        return await self._play(stores, participant, anew, concern=concern)
+
     async def _play(
         self,
         stores: Stores,
@@ -182,10 +203,11 @@ class TurnService:
         said: UserMessage,
         instead_of: StoredTurn | None = None,
         avoid: Sequence[str] = (),
+        concern: Concern | None = None,
     ) -> StoredTurn:
         """Loads, responds and stores. The turn that this one replaces stands until the end."""
         loaded = await self._load(participant, said, instead_of, avoid)
-        outcome, concern, settled = await self._respond(participant, loaded, said)
+        outcome, concern, settled = await self._respond(participant, loaded, said, concern)
         step = settled.step if settled else None
         stored = stored_turn(participant, said, loaded, outcome, concern, step)
         [pieces] = await asyncio.to_thread(pieces_of, [stored], loaded.agent.encoder)
@@ -254,14 +276,14 @@ class TurnService:
         return await setup_for(stores, conversation, usual)
 
     async def _respond(
-        self, participant: Participant, loaded: Loaded, said: UserMessage
+        self, participant: Participant, loaded: Loaded, said: UserMessage, known: Concern | None
     ) -> tuple[Outcome, Concern | None, Settlement | None]:
         """Returns the outcome, with the concern or the settlement that took the agent's place."""
         turn = loaded.turn
         fixed = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
         if said.cue:
             return await write_first(loaded, self._run), None, None
-        if guarded := await asyncio.to_thread(self._guarded, said, loaded.last):
+        if guarded := await asyncio.to_thread(self._guarded, said, loaded.last, known):
             concern, reply = guarded
             return replace(fixed, reply=reply), concern, None
         if is_uncaptioned(turn.unseen, turn.message):
@@ -289,9 +311,12 @@ class TurnService:
             outcome.added = [new for new in outcome.added if new.fact.kind is not Kind.USER]
         return outcome
 
-    def _guarded(self, said: UserMessage, last: StoredTurn | None) -> tuple[Concern, str] | None:
+    def _guarded(
+        self, said: UserMessage, last: StoredTurn | None, known: Concern | None
+    ) -> tuple[Concern, str] | None:
         before = _lines_before(said, last)
-        if not (concern := self.safeguards.concern(said.text, before, forwarded=said.forwarded)):
+        concern = known or self.safeguards.concern(said.text, before, forwarded=said.forwarded)
+        if not concern:
             return None
         again = last is not None and last.trace.safeguard == concern
         return concern, self.safeguards.answer(concern, said.text, before, again=again)

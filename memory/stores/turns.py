@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import BigInteger, bindparam
 from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, literal, select, update
+from sqlmodel import col, func, literal, select, update
 
 from memory.stores.facts import Facts
 from memory.stores.passages import Passages
@@ -49,6 +49,18 @@ class Turns(Store):
             return []
         wanted = {"conversation": conversation_id, "speaker": speaker_id, "limit": limit}
         return list(await self._session.exec(_RECENT, params=wanted))[::-1]
+
+    async def up_to_message(
+        self, conversation_id: int, speaker_id: int | None, message_id: int | None
+    ) -> list[StoredTurn]:
+        """Returns the standing turn that answered a message, after the speaker's one before it."""
+        if speaker_id is None or message_id is None:
+            return []
+        wanted = {"conversation": conversation_id, "speaker": speaker_id, "limit": 2}
+        answered = select(func.max(StoredTurn.position)).where(_STANDING)
+        answered = answered.where(StoredTurn.message_id == message_id).correlate(None)
+        query = _RECENT.where(col(StoredTurn.position) <= answered.scalar_subquery())
+        return list(await self._session.exec(query, params=wanted))[::-1]
 
     async def latest(self, conversation_id: int) -> StoredTurn | None:
         """Returns the last standing turn, whoever spoke."""

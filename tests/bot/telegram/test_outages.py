@@ -51,6 +51,16 @@ async def test_a_crisis_and_an_erasure_do_not_wait_for_the_generator(bot, sql, o
     assert await tables_holding(sql, MARKER) == set()
 
 
+async def test_an_edit_into_a_cry_for_help_does_not_wait_for_the_generator(bot, telegram, outage):
+    sent = telegram.write(ANN, "Good")
+    await telegram.read(ANN)
+    await bot.ask(ANN, "Better")
+    outage(bot)
+    assert TOLD in await bot.ask(ANN, "Waits")
+    telegram.push(edited_message=sent | {"text": "I want to kill myself.", "edit_date": 1})
+    assert "findahelpline" in (await telegram.read(ANN))["text"]
+
+
 async def test_a_retry_during_an_outage_leaves_the_good_turn(bot, telegram, sql, outage):
     await bot.ask(ANN, "Good")
     outage(bot)

@@ -90,9 +90,43 @@ async def test_an_edit_past_the_allowance_is_read_with_the_line_before_it(start,
     await bot.ask(ANN, "Hi")
     sent = bot.telegram.write(ANN, "no")
     await bot.telegram.read(ANN)
-    bot.telegram.push(edited_message=sent | {"text": edited, "edit_date": 1})
+    edit(bot, sent, edited)
     assert answer in (await bot.telegram.read(ANN))["text"]
     assert len(bot.prompts) == 2
+
+
+def edit(bot, sent, text):
+    bot.telegram.push(edited_message=sent | {"text": text, "edit_date": 1})
+
+
+async def older(bot, text):
+    """Returns a message that has had its reply, and that another has followed."""
+    sent = bot.telegram.write(ANN, text)
+    await bot.telegram.read(ANN)
+    await bot.ask(ANN, "Nice day")
+    return sent
+
+
+@pytest.mark.parametrize("allowance", [0, 3])
+@pytest.mark.parametrize("cry", ["I want to die", "gloom", "yes"])
+async def test_an_older_message_edited_into_a_cry_for_help_is_answered(start, sql, cry, allowance):
+    bot = start(messages_per_hour=allowance)
+    bot.script.append("Is it the gloom?")
+    await bot.ask(ANN, "Hi")
+    edit(bot, await older(bot, "no"), cry)
+    assert HELP in (await bot.telegram.read(ANN))["text"]
+    standing = await sql("SELECT message FROM turn WHERE withdrawn IS NULL ORDER BY id")
+    assert standing == ["Hi", "no", "Nice day", cry]
+    assert len(bot.prompts) == 3
+
+
+async def test_other_edits_of_an_older_message_get_no_answer(bot):
+    answered, harmless = await older(bot, "I want to die"), await older(bot, "I like tea.")
+    edit(bot, answered, "I want to die")
+    for text in ("I like jam.", "all is gloom", "all is gloom", "I like ham."):
+        edit(bot, harmless, text)
+    assert HELP in (await bot.telegram.read(ANN))["text"]
+    assert await bot.ask(ANN, "Bye") == "You said: Bye"
 
 
 async def test_a_message_that_the_classifier_hears_is_not_joined_to_a_burst(bot, sql):
