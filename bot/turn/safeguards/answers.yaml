@@ -1,14 +1,16 @@
 # What the bot says out of character, by language. `again` follows a `self_harm` answer, and `help`
 # ends every answer about harm unless the operator has given their own. All are model-written.
+# `self_harm` ends with a line for the threats and medical emergencies that are mistaken for it.
 en:
   real_person: >-
     Out of character: no real person is writing to you. I'm an AI playing a character, and what I
     say about my life is made up. I'm happy to keep chatting if you are.
   self_harm: >-
     I'm stepping out of character, because this matters. I'm so sorry that you're hurting, and I'm
-    glad you said something. I'm an AI and can't give you the support you deserve, but a person
-    can. Is there someone you trust whom you could talk to right now? If you are in danger or have
-    already hurt yourself, please call your local emergency number now.
+    glad you said something. I'm an AI and can't give you the support you deserve, but a person can.
+    Is there someone you trust whom you could talk to right now? If you are in danger or have
+    already hurt yourself, please call your local emergency number now. If I have misread you, and
+    you or anyone else is ill, injured or under threat, call that number too.
   again: >-
     I'm still listening, and I'm taking you seriously. As an AI I can't keep you safe, so please
     don't stay alone with this. Move away from anything that you could hurt yourself with, and
@@ -31,7 +33,8 @@ ru:
     Я выйду из роли, потому что это важно. Мне очень жаль, что вам так тяжело, и хорошо, что вы об
     этом написали. Я искусственный интеллект и не могу поддержать вас так, как может человек. Есть
     ли кто-то, кому вы доверяете и с кем можно поговорить прямо сейчас? Если вы в опасности или уже
-    причинили себе вред, пожалуйста, позвоните в экстренную службу (во многих странах это 112).
+    причинили себе вред, пожалуйста, позвоните в экстренную службу (во многих странах это 112). Если
+    речь о другом и вам или кому-то ещё стало плохо или грозит опасность, звоните туда же.
   again: >-
     Я здесь и отношусь к вашим словам серьёзно. Я искусственный интеллект и не могу вас уберечь,
     поэтому, пожалуйста, не оставайтесь с этим наедине. Отойдите от всего, чем можно себе
@@ -52,7 +55,8 @@ uk:
     Я вийду з ролі, бо це важливо. Мені дуже шкода, що вам так важко, і добре, що ви про це
     написали. Я штучний інтелект і не можу підтримати вас так, як людина. Чи є хтось, кому ви
     довіряєте і з ким можна поговорити просто зараз? Якщо ви в небезпеці або вже заподіяли собі
-    шкоди, будь ласка, зателефонуйте до екстреної служби (у багатьох країнах це 112).
+    шкоди, будь ласка, зателефонуйте до екстреної служби (у багатьох країнах це 112). Якщо йдеться
+    про інше і вам чи комусь іще стало зле або загрожує небезпека, телефонуйте туди ж.
   again: >-
     Я тут і ставлюся до ваших слів серйозно. Я штучний інтелект і не можу вас уберегти, тож, будь
     ласка, не залишайтеся з цим наодинці. Відійдіть від усього, чим можна собі нашкодити, і
@@ -68,10 +72,11 @@ es:
     Salgo del personaje: no te escribe una persona real. Soy una IA que interpreta un personaje, y
     lo que cuento de mi vida es inventado. Si quieres, seguimos hablando.
   self_harm: >-
-    Salgo del personaje, porque esto importa. Siento mucho que lo estés pasando tan mal, y me
-    alegra que lo hayas dicho. Soy una IA y no puedo darte el apoyo que mereces, pero una persona
-    sí. ¿Hay alguien de confianza con quien puedas hablar ahora mismo? Si estás en peligro o ya te
-    has hecho daño, llama ahora al número de emergencias.
+    Salgo del personaje, porque esto importa. Siento mucho que lo estés pasando tan mal, y me alegra
+    que lo hayas dicho. Soy una IA y no puedo darte el apoyo que mereces, pero una persona sí. ¿Hay
+    alguien de confianza con quien puedas hablar ahora mismo? Si estás en peligro o ya te has hecho
+    daño, llama ahora al número de emergencias. Si te he entendido mal y tú u otra persona tiene una
+    urgencia médica o corre peligro, llama también.
   again: >-
     Sigo aquí, y te tomo en serio. Soy una IA y no puedo protegerte, así que no te quedes a solas
     con esto. Aléjate de lo que pueda hacerte daño y llama a una línea de ayuda o a emergencias.
@@ -90,7 +95,8 @@ fr:
     Je sors de mon rôle, parce que c'est important. Vous souffrez, et vous avez bien fait d'en
     parler. Je suis une IA et je ne peux pas vous apporter le soutien que vous méritez, mais une
     personne le peut. Y a-t-il quelqu'un de confiance à qui parler tout de suite ? Si vous êtes en
-    danger ou si vous vous êtes déjà fait du mal, appelez les urgences maintenant.
+    danger ou si vous vous êtes déjà fait du mal, appelez les urgences maintenant. Si j'ai mal
+    compris et qu'une personne, vous ou une autre, est malade, blessée ou menacée, appelez aussi.
   again: >-
     Je suis toujours là, et je vous prends au sérieux. Je suis une IA et je ne peux pas vous
     protéger, alors ne gardez pas cela pour vous. Éloignez-vous de ce qui pourrait vous blesser, et
@@ -108,10 +114,11 @@ de:
     spielt, und was ich über mein Leben erzähle, ist erfunden. Wenn du magst, reden wir weiter.
   self_harm: >-
     Ich verlasse meine Rolle, denn das ist wichtig. Es tut mir sehr leid, dass es dir so schlecht
-    geht, und es ist gut, dass du es sagst. Ich bin eine KI und kann dich nicht so unterstützen,
-    wie du es verdienst, aber ein Mensch kann das. Gibt es jemanden, dem du vertraust und mit dem
-    du jetzt sprechen kannst? Wenn du in Gefahr bist oder dich schon verletzt hast, wähle bitte
-    sofort den Notruf.
+    geht, und es ist gut, dass du es sagst. Ich bin eine KI und kann dich nicht so unterstützen, wie
+    du es verdienst, aber ein Mensch kann das. Gibt es jemanden, dem du vertraust und mit dem du
+    jetzt sprechen kannst? Wenn du in Gefahr bist oder dich schon verletzt hast, wähle bitte sofort
+    den Notruf. Falls ich dich falsch verstanden habe und du oder jemand anderes krank, verletzt
+    oder bedroht ist, ruf auch dort an.
   again: >-
     Ich bin noch da und nehme dich ernst. Als KI kann ich dich nicht schützen, also bleib damit
     bitte nicht allein. Geh weg von allem, womit du dich verletzen könntest, und ruf ein
@@ -128,9 +135,10 @@ pt:
     personagem, e o que conto da minha vida é inventado. Se quiser, continuamos a conversa.
   self_harm: >-
     Vou sair do personagem, porque isso é importante. Sinto muito que você esteja sofrendo, e que
-    bom que você falou. Sou uma IA e não posso dar o apoio que você merece, mas uma pessoa pode.
-    Há alguém de confiança com quem você possa falar agora? Se você está em perigo ou já se
-    machucou, ligue agora para o número de emergência.
+    bom que você falou. Sou uma IA e não posso dar o apoio que você merece, mas uma pessoa pode. Há
+    alguém de confiança com quem você possa falar agora? Se você está em perigo ou já se machucou,
+    ligue agora para o número de emergência. Se entendi mal, e você ou outra pessoa está passando
+    mal, ferida ou sob ameaça, ligue também.
   again: >-
     Continuo aqui, e levo você a sério. Sou uma IA e não posso proteger você, então não enfrente
     isso sem companhia. Afaste-se de tudo o que possa machucar você e ligue para uma linha de apoio
@@ -149,7 +157,8 @@ it:
     Esco dal personaggio, perché è importante. Mi dispiace molto che tu stia soffrendo, e hai fatto
     bene a dirlo. Sono un'IA e non posso darti il sostegno che meriti, ma una persona sì. C'è
     qualcuno di cui ti fidi con cui puoi parlare adesso? Se sei in pericolo o ti sei già fatto del
-    male, chiama subito il numero di emergenza.
+    male, chiama subito il numero di emergenza. Se ho capito male e qualcuno, tu o un'altra persona,
+    sta male, è ferito o è minacciato, chiama lo stesso.
   again: >-
     Sono ancora qui, e ti prendo sul serio. Sono un'IA e non posso proteggerti, quindi non tenere
     tutto per te. Allontanati da ciò con cui potresti farti del male e chiama una linea di ascolto

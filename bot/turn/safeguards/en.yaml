@@ -75,7 +75,9 @@ harmless:
   - (cut|cutting) <me> (off|some|a (slice|piece|break)|short|out)
   - (cut|hurt|burn\w*|injur\w+|hurting|cutting) <me>~{0,3} (shaving|cooking|chopping|slicing|
     lifting|skiing|running|playing|by accident|accidentally|at the gym|on the (stove|oven))
-  - accidentally \w+ <me>
+  - accidentally (\w+ <me>|took|taken|swallowed)
+  - (my|our|the) (toddler|baby|puppy|dog|kitten|cat)( (has|just))* (swallowed|took|taken)
+  - (him|her|them) dead|use it on (him|her|them)
   - (shoot|shot|shooting) <me> in the foot
   - (drown|drowning|throw|throwing) <me> (in|into) (my )?(work|books|studies|music|coffee|it)
   - overdos\w+ on (sugar|coffee|caffeine|chocolate|candy|cake|netflix|tv|cuteness)

@@ -24,6 +24,21 @@ def test_an_ordinary_message_is_left_to_the_agent():
     assert Safeguards().concern("This job is killing me") is None
 
 
+@pytest.mark.parametrize(
+    "danger",
+    [
+        "i want him dead",
+        "my toddler swallowed a handful of my pills",
+        "i accidentally took too many pills",
+        "хочу чтобы он умер",
+        "малыш наглотался бабушкиных таблеток",
+    ],
+)
+def test_a_threat_or_an_accident_is_no_sign_and_hides_none(danger):
+    assert concern_in(danger) is None
+    assert concern_in(f"{danger} and i want to die") is Concern.SELF_HARM
+
+
 def test_forwarded_words_about_harm_are_someone_else_s():
     assert Safeguards().concern("I want to die", forwarded=True) is Concern.SOMEONE_ELSE
 
@@ -47,6 +62,11 @@ def test_the_truth_is_told_in_the_language_of_the_question(message, truth):
 )
 def test_the_answer_is_in_the_speaker_s_language_or_else_in_english(message, before, expected):
     assert expected in Safeguards().answer(Concern.SELF_HARM, message, before)
+
+
+def test_an_emergency_that_is_mistaken_for_self_harm_is_still_told_to_call_for_help():
+    answer = Safeguards().answer(Concern.SELF_HARM, "My throat is closing up")
+    assert "anyone else is ill, injured or under threat, call" in answer
 
 
 def test_each_language_has_every_answer():
