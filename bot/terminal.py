@@ -17,7 +17,7 @@ from bot.errors import OperatorError
 from bot.personas import MAX_FILE_BYTES, PersonaError, importing, read_personas
 from bot.personas.conflicts import Addition
 from bot.turn.participant import Participant, UserMessage
-from bot.turn.service import TurnService
+from bot.turn.service import TurnService, why_no_retry
 from bot.turn.trace import explain, summary
 from memory.database import Database
 from memory.stores import Stores
@@ -151,7 +151,8 @@ class Terminal:
                 return await self._explain(last) if last else nothing
             case "/retry":
                 async with self._turn() as stores:
-                    return await self._turns.retry(stores, self._participant) or nothing
+                    again = await self._turns.retry(stores, self._participant)
+                return again or why_no_retry(await self._turns.last(self._participant))
             case "/undo":
                 last = await self._turns.last(self._participant)
                 async with self._turn() as stores:

@@ -139,6 +139,7 @@ class Trace(Record):
     """The ids of the earlier turns that it took back."""
     retracted: bool = False
     """Whether a later message took this one back."""
+    asks_to_forget: bool = False
     erased: bool = False
     """Whether something was deleted at the message's request, which nothing can undo."""
     rejected: list[RejectedDraft] = []

@@ -19,6 +19,7 @@ from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
 from bot.settings import Settings
 from bot.timezones import zone_for
+from bot.translation import gettext as _
 from bot.turn.cues import write_first
 from bot.turn.deadline import TurnThreads
 from bot.turn.indexing import pieces_of
@@ -80,9 +81,9 @@ class TurnService:
             if last and failed.message_id is not None and failed.message_id == last.message_id:
                 return await self.edit(stores, participant, said)
             return await self._play(stores, participant, said)
-        if last and last.trace.cue:
+        if last and (last.trace.cue or last.disowned):
             return None
-        if last is None or last.trace.erased:  # Done again, it could delete something else.
+        if last is None or last.forgotten:  # Done again, a request could delete something else.
             return last
         async with self._database.transaction() as reading:
             quoted = await reading.turns.get(last.quoted_turn_id) if last.quoted_turn_id else None
@@ -104,9 +105,11 @@ class TurnService:
     ) -> StoredTurn | None:
         """Answers an edited message anew, if it is the speaker's last and its text has changed.
 
-        Of an older message, only the safeguards read the edit.
+        Of an older message, or one that has been forgotten, only the safeguards read the edit.
         """
         last = await self.last(participant)
+        if last and last.disowned and last.message_id == said.message_id:
+            return await self._guard_old_edit(stores, participant, said, last)
         if last is None or last.message_id != said.message_id:
             failed = await self._unanswered(participant)
             if failed is not None and failed.message_id == said.message_id:
@@ -320,6 +323,15 @@ class TurnService:
             return None
         again = last is not None and last.trace.safeguard == concern
         return concern, self.safeguards.answer(concern, said.text, before, again=again)
+
+
+def why_no_retry(last: StoredTurn | None) -> str:
+    """Says why `retry` gave no turn, given the speaker's last."""
+    if last is None:
+        return _("There's no reply to try again yet.")
+    if last.trace.cue:
+        return _("I wrote that one first, so there's no message to answer again.")
+    return _("I've forgotten that message, so I can't answer it again.")
 
 
 def _edited(turn: StoredTurn, said: UserMessage) -> UserMessage:

@@ -43,6 +43,7 @@ def trace_of(
         taken_back=[KnownFact(**_fields(fact)) for fact in undoable.facts],
         restored=[RestoredFact(**_fields(it), ended_by=it.ended_by) for it in retraction.restored],
         retracts=sorted(undoable.turn_ids),
+        asks_to_forget=retraction.erases,
         erased=retraction.erases and bool(retraction.facts or retraction.turn_ids),
         rejected=[
             RejectedDraft(text=it.text, against=it.against, score=it.score)

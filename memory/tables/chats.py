@@ -161,12 +161,17 @@ class StoredTurn(SQLModel, table=True):
     rating: int | None = None
     withdrawn: Withdrawal | None = enum_column(Withdrawal, default=None)
     forgotten: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
-    """Whether it is kept out of prompts, since it tells of a fact that was deleted."""
+    """Whether it is kept out of prompts, since it tells of something deleted or asks for that."""
     encoder: str = text_column(default="", index=True, sa_column_kwargs={"server_default": ""})
     """The encoder that made its passages; empty until it has been indexed."""
     sent_at: datetime = timestamp_now()
     """When the message was sent, which can be long before it was answered."""
     created_at: datetime = timestamp_now(index=True)
+
+    @property
+    def disowned(self) -> bool:
+        """Whether it has been forgotten since. Read again, it would bring back what was deleted."""
+        return self.forgotten and not (self.trace.asks_to_forget or self.trace.erased)
 
     @property
     def recallable(self) -> bool:

@@ -18,7 +18,7 @@ from bot.telegram.ui.rating import ask_when_due
 from bot.translation import gettext as _
 from bot.turn.media import is_uncaptioned, unseen, with_disclaimer
 from bot.turn.participant import Participant, UserMessage
-from bot.turn.service import TurnService
+from bot.turn.service import TurnService, why_no_retry
 from memory.database import Database
 from memory.stores import Stores
 from memory.tables.chats import StoredTurn
@@ -113,10 +113,8 @@ async def retry(
         turn = await turns.retry(stores, participant)
     if turn:
         await send_reply(answer, participant, turn, settings)
-    elif await turns.last(participant):
-        await answer(_("I wrote that one first, so there's no message to answer again."))
     else:
-        await answer(_("There's no reply to try again yet."))
+        await answer(why_no_retry(await turns.last(participant)))
 
 
 async def undo(

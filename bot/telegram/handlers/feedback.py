@@ -31,7 +31,7 @@ from bot.telegram.ui.pages import show
 from bot.telegram.ui.rating import Scores, question
 from bot.translation import gettext as _
 from bot.turn.participant import Participant
-from bot.turn.service import TurnService
+from bot.turn.service import TurnService, why_no_retry
 from memory.database import Database
 from memory.stores import Stores
 from memory.tables.chats import StoredTurn
@@ -111,7 +111,9 @@ async def retry(
     if again:
         reply_to = again.message_id if participant.in_group else None
         await send_reply(replace(answer, reply_to=reply_to), participant, again, settings)
-        await _redraw(press, answer, under_reply(turn, retry=False))
+    else:
+        await answer(why_no_retry(last))
+    await _redraw(press, answer, under_reply(turn, retry=False))
 
 
 async def type_scores(

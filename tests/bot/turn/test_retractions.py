@@ -84,3 +84,24 @@ async def test_a_reset_takes_the_past_with_it(stage, ann):
 async def test_a_forwarded_request_is_not_the_speaker_s(stage, ann):
     await stage.say(ann, "forget my age", forwarded=True)
     assert await stage.known(ann) == ["My age is 150."]
+
+
+async def delete(stage, who, sql, text):
+    """Does what /memory delete does."""
+    [fact_id] = await sql("SELECT id FROM fact WHERE text = $1", text)
+    async with stage.database.transaction() as stores:
+        await stores.people.erase_fact(who.speaker_id, fact_id)
+
+
+async def test_an_edit_does_not_bring_back_what_was_deleted(stage, ann, sql):
+    await stage.say(ann, "I have asthma.\nHow are you", message_id=7, message_start=15)
+    await delete(stage, ann, sql, "I have asthma.")
+    assert await stage.do("edit", ann, UserMessage("How are you?", 7)) is None
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+async def test_a_mistyped_request_to_forget_can_be_edited(stage, ann):
+    await stage.say(ann, "forget the aeg", message_id=7)
+    assert await stage.known(ann) == ["My age is 150."]
+    await stage.do("edit", ann, UserMessage("forget my age", 7))
+    assert await stage.known(ann) == []

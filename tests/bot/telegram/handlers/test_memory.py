@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from agent.protocols import Draft
-from tests.bot.telegram.chatting import MENTION
+from tests.bot.telegram.chatting import MENTION, reply_to
 
 ADMIN, ANN, BOB, GROUP = 1, 2, 3, -100
 THEN = int(datetime(2027, 1, 6, 22, tzinfo=UTC).timestamp())
@@ -91,3 +91,18 @@ async def test_a_request_to_forget_is_answered_once_and_undo_says_that_it_stands
     assert "forgotten" in await bot.ask(ANN, "Please forget that I have asthma")
     assert "stays deleted" in await bot.ask(ANN, "/undo")
     assert await sql("SELECT text FROM fact WHERE kind = 'user'") == []
+
+
+@pytest.mark.parametrize(
+    "then",
+    [["/memory delete {}"], ["/memory edit {} My age is 38."], ["forget my age", "/undo"]],
+)
+async def test_no_retry_brings_back_a_fact_that_was_deleted_or_corrected(bot, telegram, sql, then):
+    reply = await reply_to(bot, ANN, "My age is 83.")
+    [number] = await sql("SELECT id FROM fact WHERE kind = 'user'")
+    for text in then:
+        await bot.ask(ANN, text.format(number))
+    assert "can't answer it again" in await bot.ask(ANN, "/retry")
+    telegram.press(ANN, reply, "🔄")
+    assert "can't answer it again" in (await telegram.read(ANN))["text"]
+    assert "My age is 83." not in await sql(FACTS) + await sql("SELECT text FROM passage")
