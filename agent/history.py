@@ -86,13 +86,11 @@ def last_talk(latest: Sequence[PastTurn], now: datetime) -> datetime | None:
     return next((before for after, before in pairwise(times) if after - before > PAUSE), None)
 
 
-def referents(latest: Sequence[PastTurn], quoted: Line | None = None) -> list[int]:
+def referents(latest: Sequence[PastTurn]) -> list[int]:
     """Returns the ids of the turns that a "just kidding" may mean, likeliest first.
 
-    That is the turn that is replied to, or the last. It may also reach past a bare "yes" or "lol".
+    That is the last one. It may also reach past a bare "yes" or "lol".
     """
-    if quoted:
-        latest = [it for it in latest if quoted.text in (it.message, it.reply)][-1:]
     found = []
     for turn in reversed(latest[-_REACH:]):
         if turn.id is None or not turn.in_character:

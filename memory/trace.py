@@ -161,6 +161,8 @@ class Trace(Record):
     """What was done about reminders, if the reply is a fixed line about them."""
     quoted: bool = False
     """Whether the prompt held a message that this one replied to."""
+    is_reply: bool = False
+    """Whether it replied to a message, even to one that the prompt didn't hold."""
     reviewable: bool = False
     """Whether the privacy policy of the time let admins read the exchange when reviewing it."""
     used_erased: bool = False

@@ -64,3 +64,5 @@ class UserMessage:
     """A `Medium`, unless the message is typed text alone."""
     cue: Cue | None = None
     """Set, with no `text`, when the character is to write first."""
+    is_reply: bool = False
+    """Whether it replies to a message, even to one that can't be quoted."""

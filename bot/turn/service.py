@@ -97,6 +97,7 @@ class TurnService:
             forwarded=last.forwarded,
             sent_at=last.sent_at,
             medium=last.trace.medium,
+            is_reply=last.trace.is_reply,
         )
         return await self._play(stores, participant, said, last, [*last.trace.avoided, last.reply])
 
@@ -239,10 +240,11 @@ class TurnService:
             version = await stores.personas.snapshot(persona)
             setup = await self._setup(stores, conversation)
             past = await stores.turns.recent(conversation.id, speaker_id, MAX_EXCHANGES + 1)
+            past = past[:-1] if instead_of else past
+            meant = await _meant(stores, participant, said, past)
             person = await stores.people.get(speaker_id)
         agent, setup = await self.generators.agent_for(setup)
         window, zone = agent.profile.window, self._zone_of(person)
-        past = past[:-1] if instead_of else past
         total = past[-1].position if past else 0
         greeting = "" if participant.in_group else participant.greeting
         undone = instead_of.trace if instead_of and not instead_of.trace.erased else Trace()
@@ -263,7 +265,7 @@ class TurnService:
             speaker=person.name if person and participant.in_group else "",
             out_of_view=out_of_view(latest, total, agent.profile, said.text, quoted),
             quoted=quoted.text if quoted and is_old else "",
-            referents=referents(latest, quoted),
+            referents=referents([past_turn(each, zone, undone.retracts) for each in meant]),
             last_talk=last_talk(latest, now),
             cue=said.cue,
         )
@@ -332,6 +334,16 @@ def why_no_retry(last: StoredTurn | None) -> str:
     if last.trace.cue:
         return _("I wrote that one first, so there's no message to answer again.")
     return _("I've forgotten that message, so I can't answer it again.")
+
+
+async def _meant(
+    stores: Stores, participant: Participant, said: UserMessage, past: Sequence[StoredTurn]
+) -> Sequence[StoredTurn]:
+    """Returns the turns among which "that" is to be found. A reply means its own, or none."""
+    if not (said.is_reply or said.quoted):
+        return past
+    turn = await stores.turns.get(said.quoted_turn_id) if said.quoted_turn_id else None
+    return [turn] if turn and turn.speaker_id == participant.speaker_id else []
 
 
 def _edited(turn: StoredTurn, said: UserMessage) -> UserMessage:

@@ -69,6 +69,7 @@ def stored_turn(
             cue=said.cue.reason if said.cue else None,
             reminders=reminders,
             quoted=said.quoted is not None,
+            is_reply=said.is_reply,
         ),
     )
 

@@ -25,6 +25,7 @@ def trace_of(
     cue: str | None = None,
     reminders: str | None = None,
     quoted: bool = False,
+    is_reply: bool = False,
 ) -> Trace:
     retraction = outcome.retraction or Retraction()
     undoable = Retraction() if retraction.erases else retraction
@@ -60,6 +61,7 @@ def trace_of(
         cue=cue,
         reminders=reminders,
         quoted=quoted,
+        is_reply=is_reply,
         reviewable=safeguard is None,
     )
 

@@ -149,7 +149,7 @@ class StoredTurn(SQLModel, table=True):
     forwarded: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
     """Whether `message` is someone else's words, which the speaker has only passed on."""
     quoted_turn_id: int | None = foreign_key("turn", "SET NULL", default=None, index=True)
-    """In a group, the turn whose reply the message answers."""
+    """The turn whose reply the message answers, or whose message if that is the speaker's own."""
     reply: str = text_column()
     persona_id: int = bigint()
     persona_version: int

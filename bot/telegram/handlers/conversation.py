@@ -41,15 +41,10 @@ async def read(
     """Gives handlers `said`, with the message that it replies to, if this is text for a turn."""
     if not received.text:
         return False
-    line = turn = None
-    if (replied := message.reply_to_message) and (quoted := replied.text or replied.caption):
+    line = quoted_turn_id = None
+    if replied := message.reply_to_message:
         async with database.transaction() as stores:
-            turn = await stores.turns.delivered_as(message.chat.id, replied.message_id)
-        if turn and turn.conversation_id == participant.conversation.id and not turn.withdrawn:
-            line = Line(turn.reply, by_bot=True) if turn.trace.in_character else None
-        elif not (replied.from_user and replied.from_user.id == bot.id):
-            line = Line(quoted[:MOST_SAID])
-    quoted_turn_id = turn.id if turn and line else None
+            line, quoted_turn_id = await _quoted(stores, participant, replied, bot)
     said = UserMessage(
         received.text,
         message.message_id,
@@ -58,8 +53,30 @@ async def read(
         forwarded=received.forwarded,
         sent_at=message.date,
         medium=received.medium,
+        is_reply=replied is not None,
     )
     return {"said": said}
+
+
+async def _quoted(
+    stores: Stores, participant: Participant, replied: Message, bot: Bot
+) -> tuple[Line | None, int | None]:
+    """Returns a message that is replied to, and its turn if it is the bot's or the speaker's."""
+    conversation_id, speaker_id = participant.conversation.id, participant.speaker_id
+    turn = await stores.turns.delivered_as(replied.chat.id, replied.message_id)
+    if turn and turn.conversation_id == conversation_id and not turn.withdrawn:
+        shown = turn.trace.in_character
+        return (Line(turn.reply, by_bot=True), turn.id) if shown else (None, None)
+    author_id = replied.from_user.id if replied.from_user else None
+    text, turn_id = (replied.text or replied.caption or "")[:MOST_SAID], None
+    if is_own := author_id == speaker_id:
+        own = await stores.turns.up_to_message(conversation_id, speaker_id, replied.message_id)
+        # A burst's turn holds more than the one message.
+        if own and own[-1].trace.in_character and not own[-1].message_start:
+            text, turn_id = text or own[-1].message, own[-1].id
+    if not text or author_id == bot.id:
+        return None, None
+    return Line(text, forwarded=not is_own or replied.forward_origin is not None), turn_id
 
 
 async def talk(

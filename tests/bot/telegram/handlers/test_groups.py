@@ -1,5 +1,6 @@
 import pytest
 
+from agent.dialogue import Line
 from bot.bench.botapi import Fault
 from tests.bot.telegram.chatting import MARKER, MENTION, PET, during_a_turn, reply_to, settled
 from tests.bot.telegram.conftest import ADMIN, ANN, BOB, GROUP
@@ -111,3 +112,11 @@ async def test_the_character_answers_to_its_name_and_stores_no_talk_about_it(bot
     await bot.ask(ANN, "hey theo", GROUP, is_topic_message=True, message_thread_id=7)
     assert await sql("SELECT message FROM turn ORDER BY id") == ["Mara, how are you?", "hey theo"]
     assert BOB not in await sql("SELECT id FROM person")
+
+
+async def test_a_quoted_message_is_marked_unless_the_speaker_wrote_it(bot, telegram):
+    hers = telegram.write(ANN, "I am pregnant.", GROUP)
+    for user, marked in ((BOB, True), (ANN, False)):
+        await reply_to(bot, user, "what do you think?", GROUP, reply_to_message=hers)
+        assert bot.prompts[-1].lines[-2] == Line("I am pregnant.", forwarded=marked)
+    assert "pregnant" not in await bot.ask(BOB, "/memory", GROUP)

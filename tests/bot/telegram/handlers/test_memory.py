@@ -106,3 +106,26 @@ async def test_no_retry_brings_back_a_fact_that_was_deleted_or_corrected(bot, te
     telegram.press(ANN, reply, "🔄")
     assert "can't answer it again" in (await telegram.read(ANN))["text"]
     assert "My age is 83." not in await sql(FACTS) + await sql("SELECT text FROM passage")
+
+
+@pytest.mark.parametrize("text", ["just kidding", "delete that"])
+@pytest.mark.parametrize("to_own", [True, False])
+async def test_a_reply_takes_back_its_message_however_old(bot, telegram, sql, text, to_own):
+    told = telegram.write(ANN, MENTION + "I have a yacht.", GROUP)
+    answered = await telegram.read(GROUP)
+    for number in range(9):
+        await reply_to(bot, ANN, f"ok {number}", GROUP)
+    await reply_to(bot, ANN, "I keep bees.", GROUP)
+    await reply_to(bot, BOB, text, GROUP, reply_to_message=told if to_own else answered)
+    assert await sql(FACTS) == ["I have a yacht.", "I keep bees."]
+    await reply_to(bot, ANN, text, GROUP, reply_to_message=told if to_own else answered)
+    assert await sql(FACTS) == ["I keep bees."]
+    await bot.ask(ANN, "/retry", GROUP)
+    assert await sql(FACTS) == ["I keep bees."]
+
+
+async def test_a_reply_to_what_is_no_turn_does_not_fall_on_the_last_message(bot, sql):
+    listed = await reply_to(bot, ANN, "/memory")
+    await bot.ask(ANN, "I keep bees.")
+    assert "deleted nothing" in await bot.ask(ANN, "delete that", reply_to_message=listed)
+    assert await sql(FACTS) == ["I keep bees."]
