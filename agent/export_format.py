@@ -4,6 +4,8 @@ import re
 
 SCHEMA_VERSION = 1
 """It goes up when a field is removed or changes its meaning."""
+WITHHELD, FORWARDED = "[withheld]", "[forwarded]"
+"""What stands in for a text that may not be exported."""
 LONGEST_DIALOGUE = 50
 """The most exchanges in one dialogue."""
 VOICE = ("style", "scenario")

@@ -8,6 +8,7 @@ from typing import Any
 from agent.corpora import exports
 from agent.corpora.records import as_text, each, json_rows, numbered_lines, table_rows
 from agent.errors import CorpusError
+from agent.export_format import WITHHELD
 from agent.intervals import QUALITIES, SCALE
 from agent.text import words
 
@@ -62,7 +63,7 @@ def _reply(row: Mapping[str, Any]) -> LoggedReply:
         raise ValueError(f"a conversation's scores run from {SCALE[0]} to {SCALE[-1]}")
     names = ("split", "system", "mode", "persona", "generator")
     in_character = not row["safeguard"]
-    is_typed = row["message"] != "" and not row.get("forwarded")
+    is_typed = row["message"] not in ("", WITHHELD) and not row.get("forwarded")
     return LoggedReply(
         turn=as_text(row["turn"]),
         conversation=as_text(row["conversation"]),

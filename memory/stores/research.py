@@ -30,6 +30,7 @@ from memory.trace import Trace
 
 KEY_OPTION = "pseudonym key"
 _TAKEN_BACK = (Withdrawal.UNDONE, Withdrawal.EDITED)
+_LATER = aliased(StoredTurn)
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ class LoggedTurn:
     selected: bool
     quotes_a_consenting_turn: bool
     forwarded: bool
+    forgotten: bool
+    """Whether it, or a later try at its message, tells of something deleted or asks for that."""
     study: str | None
     participant: str | None
     """The speaker's code in that study."""
@@ -125,6 +128,9 @@ class Research(Store):
             "selected": selected,
             "quotes_a_consenting_turn": _only_if(
                 col(StoredTurn.quoted_turn_id).is_not(None), open_quote
+            ),
+            "forgotten": sa.or_(
+                col(StoredTurn.forgotten), _tried_again(col(_LATER.forgotten).is_(True))
             ),
             "study": _of_its_study(Study.name),
             "participant": _of_its_study(Invitation.code),
@@ -209,17 +215,20 @@ def _of_its_study(column: Any) -> Any:
 
 def _taken_back() -> sa.ColumnElement[bool]:
     """Undone or edited, or an earlier try at answering a message that was."""
-    later = aliased(StoredTurn)
+    retried = _tried_again(col(_LATER.withdrawn).in_(_TAKEN_BACK))
+    return sa.case((col(StoredTurn.withdrawn).in_(_TAKEN_BACK), True), else_=retried)
+
+
+def _tried_again(later_is: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+    """Tests whether a turn was retried, and a `_LATER` one with its message passes a test."""
     same_message = sa.exists().where(
-        col(later.conversation_id) == StoredTurn.conversation_id,
-        col(later.id) > StoredTurn.id,
-        col(later.speaker_id) == StoredTurn.speaker_id,
-        col(later.message) == StoredTurn.message,
-        col(later.withdrawn).in_(_TAKEN_BACK),
+        col(_LATER.conversation_id) == StoredTurn.conversation_id,
+        col(_LATER.id) > StoredTurn.id,
+        col(_LATER.speaker_id) == StoredTurn.speaker_id,
+        col(_LATER.message) == StoredTurn.message,
+        later_is,
     )
-    withdrawn = col(StoredTurn.withdrawn)
-    retried = _only_if(withdrawn == Withdrawal.RETRIED, same_message)
-    return sa.case((withdrawn.in_(_TAKEN_BACK), True), else_=retried)
+    return _only_if(col(StoredTurn.withdrawn) == Withdrawal.RETRIED, same_message)
 
 
 def _only_if(

@@ -52,7 +52,7 @@ class Tally:
         reasons = {
             "filtered_conversations": _("Conversations left out by the filters: {count}."),
             "unconsented_turns": _("Turns in groups left out for lack of consent: {count}."),
-            "withheld": _("Replies withheld, as they may repeat other people's words: {count}."),
+            "withheld": _("Replies withheld for other people's or forgotten words: {count}."),
             "taken_back_turns": _("Turns left out as undone or edited: {count}."),
             "aside": _("Replies left out as retried or out of character: {count}."),
             "out_of_order": _("Rows put first, so that loaders see each column's type: {count}."),

@@ -4,6 +4,8 @@ Those words come from a group's other members, in a forwarded message, or in can
 from someone's chat. A reply can repeat whatever its prompt held: such a message, a fact that came
 of it, or an earlier reply that repeated one of those. In a group, a source counts only if it is
 known to be a consenting member's, which also covers members who have since been erased.
+
+What a person has had forgotten is kept out in the same way.
 """
 
 from collections import defaultdict
@@ -12,14 +14,13 @@ from dataclasses import replace
 from functools import cache
 
 from agent.dialogue import Kind, Route
+from agent.export_format import FORWARDED, WITHHELD
 from agent.history import MAX_EXCHANGES
 from agent.text import stems, words
 from bot.personas import starter_bank
 from bot.research.export.personas import PersonaVersion
 from memory.stores.research import LoggedTurn
 from memory.trace import KnownFact, Quote, RejectedDraft, Trace, Words
-
-WITHHELD, FORWARDED = "[withheld]", "[forwarded]"
 
 
 class Screen:
@@ -65,7 +66,7 @@ class Screen:
     def _exposed(self, turn: LoggedTurn) -> bool:
         """Tells whether the prompt held something that may not come from those who consent."""
         trace = turn.trace
-        if turn.forwarded or trace.used_erased:
+        if turn.forwarded or turn.forgotten or trace.used_erased:
             return True
         if trace.quoted and (
             not turn.quotes_a_consenting_turn or turn.quoted_turn_id in self._withheld
@@ -93,7 +94,7 @@ class Screen:
             for fact in turn.trace.used
             if self._may_export(fact) and not persona.hides(fact.text)
         ]
-        (texts if turn.forwarded else given).append(turn.message)
+        (texts if turn.forwarded or turn.forgotten else given).append(turn.message)
         return _terms(texts) - _terms(given) - _small_talk()
 
     def _withhold(self, turn: LoggedTurn) -> LoggedTurn:
@@ -101,7 +102,7 @@ class Screen:
         self._last_withheld[turn.speaker_id] = turn.position
         for fact in turn.trace.added:
             self._exportable.setdefault(fact.text, False)
-        message = FORWARDED if turn.forwarded else turn.message
+        message = FORWARDED if turn.forwarded else WITHHELD if turn.forgotten else turn.message
         return replace(turn, message=message, reply=WITHHELD, trace=_blanked(turn.trace))
 
     def _may_show(self, draft: RejectedDraft, turn: LoggedTurn, canon: Collection[str]) -> bool:

@@ -126,3 +126,20 @@ async def test_a_private_chat_keeps_its_facts_once_their_turns_have_expired(stag
     await stage.say(ann, ASKED, "Yes, Zorblat.")
     await sql("DELETE FROM turn WHERE id = $1", first.id)
     assert await replies(desk) == ["[withheld]", "Yes, Zorblat."]
+
+
+@pytest.mark.parametrize("request_", ["forget what I said about the gout", "delete that"])
+async def test_what_was_forgotten_is_in_no_format(stage, desk, request_):
+    ann = await desk.participant(ANN)
+    await stage.say(ann, "I live in Perth", "Nice.")
+    await stage.say(ann, "The gout is back", "Ouch.")
+    stage.script.append("Poor you.")
+    await stage.do("retry", ann)
+    await stage.say(ann, request_)
+    await stage.say(ann, "Hello", "Hi.")
+    assert "gout" not in await desk.everything()
+    assert [(t["message"], t["reply"], t["withheld"]) for t in await desk.turns()] == [
+        ("I live in Perth", "Nice.", False),
+        *[("[withheld]", "[withheld]", True)] * 3,
+        ("Hello", "Hi.", False),
+    ]
