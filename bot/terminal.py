@@ -1,6 +1,7 @@
 """The terminal channel."""
 
 import json
+import re
 import secrets
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -16,6 +17,7 @@ from agent.protocols import ModelError
 from bot.errors import OperatorError
 from bot.personas import MAX_FILE_BYTES, PersonaError, importing, read_personas
 from bot.personas.conflicts import Addition
+from bot.turn.notes import MemoryCommand
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.service import TurnService, why_no_retry
 from bot.turn.trace import explain, summary
@@ -24,7 +26,8 @@ from memory.stores import Stores
 from memory.tables.chats import OPERATOR, StoredTurn
 from memory.tables.personas import Persona
 
-HELP = "/why shows how the last reply came about. Also: /retry, /undo, /reset, /quit."
+HELP = "/why shows how the last reply came about. Also: /memory, /retry, /undo, /reset, /quit."
+_COMMAND = re.compile(r"/(?P<name>[a-z]+)(?:\s+(?P<typed>.*))?", re.IGNORECASE)
 
 notes = Console(
     stderr=True, style="dim", markup=False, highlight=False, emoji=False, soft_wrap=True
@@ -87,6 +90,15 @@ def _contents(name: str) -> bytes | None:
         return None
 
 
+def _not_here(name: str) -> str:
+    """Says why the terminal doesn't take a command."""
+    from bot.telegram.ui import commands  # It imports aiogram, which would slow every start.
+
+    if name in commands.names(commands.for_everyone() | commands.for_admins()):
+        return f"/{name} works only in Telegram."
+    return f"There is no command /{name}."
+
+
 class Terminal:
     def __init__(self, database: Database, turns: TurnService, participant: Participant) -> None:
         self._database = database
@@ -142,29 +154,42 @@ class Terminal:
 
     async def _command(self, text: str) -> StoredTurn | str | None:
         """Carries out a command, and returns a turn or a note. It returns None for other text."""
+        if not (command := _COMMAND.fullmatch(text)):
+            return None
+        name, typed = command["name"].lower(), command["typed"] or ""
         nothing = "Nothing has been said yet."
-        match text.lower():
-            case "/help":
+        if typed and name in ("retry", "undo", "reset", "quit", "exit"):
+            return f"/{name} takes nothing after it."
+        match name:
+            case "help":
                 return HELP
-            case "/why":
+            case "memory":
+                return await self._memory(typed)
+            case "why":
                 last = await self._turns.last(self._participant)
                 return await self._explain(last) if last else nothing
-            case "/retry":
+            case "retry":
                 async with self._turn() as stores:
                     again = await self._turns.retry(stores, self._participant)
                 return again or why_no_retry(await self._turns.last(self._participant))
-            case "/undo":
+            case "undo":
                 last = await self._turns.last(self._participant)
                 async with self._turn() as stores:
                     undone = await self._turns.undo(stores, self._participant)
                 if last and last.trace.erased:
                     return "Taken back. What was deleted stays deleted."
                 return "Taken back." if undone else nothing
-            case "/reset":
+            case "reset":
                 async with self._turn() as stores:
                     await self._turns.reset(stores, self._participant)
                 return "Started over."
-        return None
+        return f"{_not_here(name)} {HELP}"
+
+    async def _memory(self, typed: str) -> str:
+        async with self._turn() as stores:
+            now = datetime.now(await self._turns.zone(stores, self._participant))
+            asked = MemoryCommand(self._database, self._turns.agent, stores, self._participant, now)
+            return "\n\n".join(page.text for page in await asked.run(typed))
 
     async def _explain(self, turn: StoredTurn) -> str:
         async with self._database.transaction() as stores:

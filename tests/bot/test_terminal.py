@@ -43,3 +43,23 @@ async def test_each_new_chat_opens_with_the_next_greeting(stage, database, capsy
         participant, _ = await join_chat(database, None, name, None)
         await Terminal(database, stage.turns, participant).converse([], traced=False)
         assert greeting in capsys.readouterr().out
+
+
+async def test_memory_is_listed_added_to_corrected_and_deleted(terminal, sql, capsys):
+    await terminal.converse(["I have asthma.", "/memory add I live in Hull."], traced=False)
+    asthma, hull = await sql("SELECT id FROM fact WHERE kind = 'user' ORDER BY id")
+    typed = [f"/Memory delete {asthma}", f"/memory edit {hull} I live in York.", "/memory"]
+    await terminal.converse(typed, traced=False)
+    listed = capsys.readouterr().err.partition("about yourself:")[2]
+    assert [it in listed for it in ("asthma", "Hull", "I live in York.")] == [False, False, True]
+    assert await sql("SELECT message FROM turn") == ["I have asthma."]
+
+
+async def test_no_command_goes_to_the_character(terminal, sql, capsys):
+    typed = ["/forgetme confirm", "/memroy", "/reset nothing", "/usr/bin is full"]
+    await terminal.converse(typed, traced=False)
+    told = capsys.readouterr().err
+    assert "/forgetme works only in Telegram." in told
+    assert "There is no command /memroy." in told
+    assert "/reset takes nothing" in told
+    assert await sql("SELECT message FROM turn") == ["/usr/bin is full"]
