@@ -98,7 +98,12 @@ async def erase(stores: Stores, participant: Participant, retraction: Retraction
     for fact_id in _ids(retraction.facts):
         await stores.people.erase_fact(speaker_id, fact_id, participant.asked_in)
     place = speaker_id, participant.conversation.id
-    await stores.people.forget_talk(*place, retraction.turn_ids, retraction.subject)
+    await stores.people.forget_talk(
+        *place,
+        retraction.turn_ids,
+        [retraction.subject] if retraction.subject else [],
+        participant.asked_in,
+    )
 
 
 def _ids(facts: Iterable[Fact]) -> list[int]:

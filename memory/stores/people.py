@@ -100,8 +100,10 @@ class People(Store):
         person_id: int,
         conversation_id: int,
         turn_ids: Collection[int],
-        subject: Collection[str],
+        subjects: Collection[Sequence[str]],
+        asked_in: Incoming | None = None,
     ) -> None:
         """Keeps out of all prompts these turns, and the others in which they spoke of a subject."""
-        await RecalledCopies(self._session).hide(turn_ids)
-        await RecalledCopies(self._session).forget_subject(conversation_id, person_id, subject)
+        copies = RecalledCopies(self._session)
+        for made_up in await copies.forget_talk(conversation_id, person_id, turn_ids, subjects):
+            await Erasure(self._session).fact(made_up, asked_in)

@@ -26,6 +26,10 @@ def words(text: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(text)]
 
 
+def sentences(text: str) -> list[str]:
+    return re.split(r"[.!?]\s|\n", text)
+
+
 class Vocabulary:
     """The stems of the words that it has been shown. Stop words have none."""
 
@@ -66,7 +70,7 @@ def names_in(text: str) -> list[str]:
     """Returns the words that are capitalised, or hold a digit, and don't open a sentence."""
     return [
         word
-        for sentence in re.split(r"[.!?]\s", text)
+        for sentence in sentences(text)
         for word in _WORD.findall(sentence)[1:]
         if len(word) > 2 and (word[0].isupper() or any(map(str.isdigit, word)))
     ]

@@ -50,11 +50,13 @@ class Erasure(Store):
         await tombstones.add(Erased.PERSON, [digest(person_id)])
 
     async def fact(self, fact: StoredFact, asked_in: Incoming | None) -> None:
-        """Deletes a fact, and what was promoted from it. Its turns stay, out of all prompts."""
+        """Deletes a fact, and what was made of it. Its turns stay, out of all prompts."""
         await self._one_at_a_time()
         await Tombstones(self._session).add(Erased.FACT, [fact_digest(fact.id, fact.created_at)])
-        await RecalledCopies(self._session).forget(fact)
+        made_up = await RecalledCopies(self._session).forget(fact)
         await self._erase([fact], None, {fact.conversation_id or 0}, asked_in)
+        for each in made_up:
+            await self.fact(each, asked_in)
 
     async def consent_withdrawn(self, asked_in: Incoming | None) -> None:
         """Stops the exports that are being made or wait to be sent."""

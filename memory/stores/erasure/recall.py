@@ -1,14 +1,16 @@
-"""Keeping a deleted fact from coming back through the turns that told it."""
+"""Keeping what was deleted or taken back from returning through the turns that told it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import any_
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlmodel import cast, col, func, literal_column, select, update
+from sqlmodel.ext.asyncio.session import AsyncSession
 
+from memory.stores.facts import WITHOUT_VECTOR
 from memory.stores.passages import Passages
 from memory.stores.store import Store, ids
-from memory.stores.vocabulary import Vocabulary
+from memory.stores.vocabulary import Vocabulary, names_in, sentences
 from memory.tables.chats import StoredTurn
 from memory.tables.facts import FactKind, StoredFact
 
@@ -17,14 +19,68 @@ _HISTORY = 8
 
 
 class RecalledCopies(Store):
-    async def forget(self, fact: StoredFact) -> None:
-        """Hides from prompts the fact's own turn, and those that say the same.
+    def __init__(self, session: AsyncSession) -> None:
+        super().__init__(session)
+        self._vocabulary = Vocabulary(session)
+
+    async def forget(self, fact: StoredFact) -> list[StoredFact]:
+        """Hides from prompts the turns that tell a fact. They stay stored.
+
+        Returns what was made up in those turns and repeats the fact, if it is a user's.
+        """
+        hidden = [turn.id for turn in await self.telling(fact)]
+        await self._hide(hidden)
+        if fact.kind is not FactKind.USER:
+            return []
+        stems, small_talk = self._vocabulary.stems, await self._vocabulary.small_talk()
+
+        def repeats(made: StoredFact) -> bool:
+            has_most = _has_most(stems(made.text), stems(fact.text))
+            tells = (stems(made.text) & stems(fact.text)) - small_talk
+            return bool(has_most and tells) or self._share_a_name(made.text, fact.text)
+
+        return list(filter(repeats, await self._made_up_in(hidden)))
+
+    async def forget_talk(
+        self,
+        conversation_id: int,
+        speaker_id: int,
+        turn_ids: Collection[int],
+        subjects: Collection[Sequence[str]],
+    ) -> list[StoredFact]:
+        """Hides these turns of the speaker's, and those that have over half of a subject's words.
+
+        Words in a reply count only if it was shown a hidden turn, since the persona may have a
+        brother too. Returns what was made up in those turns around a name that is to be forgotten.
+        """
+        stems = self._vocabulary.stems
+        await self._vocabulary.learn(word for subject in subjects for word in subject)
+        mains = [stems(*subject) for subject in subjects]
+        given = select(StoredTurn).where(col(StoredTurn.id).in_(turn_ids))
+        hidden = {turn.id: turn for turn in await self._session.exec(given)}
+        turns = await self._with_any(set().union(*mains), conversation_id, speaker_id)
+        await self._vocabulary.learn(map(_said, [*hidden.values(), *turns]))
+
+        def is_meant(text: str) -> bool:
+            return any(_has_most(stems(text), main) for main in mains)
+
+        for turn in turns:
+            if is_meant(turn.message) or (is_meant(_said(turn)) and _follows(turn, hidden)):
+                hidden[turn.id] = turn
+        await self._hide(hidden)
+        told = [it for turn in hidden.values() for it in sentences(turn.message)]
+        told = [*filter(is_meant, told)] if mains else told
+        made_up = await self._made_up_in(hidden)
+        return [made for made in made_up if any(self._share_a_name(made.text, it) for it in told)]
+
+    async def telling(self, fact: StoredFact) -> list[StoredTurn]:
+        """Returns the fact's own turn, and those that say the same.
 
         Such a turn has over half of the fact's main words, or has any of them and was shown the
-        fact or a hidden turn. The turns stay stored.
+        fact or another such turn.
         """
         source = await self._session.get(StoredTurn, fact.turn_id) if fact.turn_id else None
-        vocabulary = Vocabulary(self._session)
+        vocabulary = self._vocabulary
         await vocabulary.learn([fact.text, _said(source) if source else ""])
         main = vocabulary.stems(fact.text)
         if source:  # A date that was written into the fact is in no message.
@@ -33,27 +89,15 @@ class RecalledCopies(Store):
         speaker_id = fact.speaker_id if fact.kind is FactKind.USER else None
         turns = await self._with_any(main, fact.conversation_id, speaker_id)
         await vocabulary.learn(map(_said, turns))
-        hidden = {source.id: source} if source else {}
+        found = {source.id: source} if source else {}
         for turn in turns:
             shared = main & vocabulary.stems(_said(turn))
-            if 2 * len(shared) > len(main) or (shared and _was_shown(turn, fact, hidden)):
-                hidden[turn.id] = turn
-        await self.hide(hidden)
+            used = any(quote.fact_id == fact.id for quote in turn.trace.quotes())
+            if _has_most(shared, main) or (shared and (used or _follows(turn, found))):
+                found[turn.id] = turn
+        return list(found.values())
 
-    async def forget_subject(
-        self, conversation_id: int, speaker_id: int, subject: Collection[str]
-    ) -> None:
-        """Hides the speaker's turns whose message has over half of these words."""
-        vocabulary = Vocabulary(self._session)
-        await vocabulary.learn(subject)
-        main = vocabulary.stems(*subject)
-        turns = await self._with_any(main, conversation_id, speaker_id)
-        await vocabulary.learn(turn.message for turn in turns)
-        await self.hide(
-            [it.id for it in turns if 2 * len(main & vocabulary.stems(it.message)) > len(main)]
-        )
-
-    async def hide(self, turn_ids: Collection[int]) -> None:
+    async def _hide(self, turn_ids: Collection[int]) -> None:
         await self._session.exec(
             update(StoredTurn)
             .where(col(StoredTurn.id) == any_(ids("turns")))
@@ -62,6 +106,17 @@ class RecalledCopies(Store):
             execution_options={"synchronize_session": "fetch"},
         )
         await Passages(self._session).drop(turn_ids)
+
+    async def _made_up_in(self, turn_ids: Collection[int]) -> Sequence[StoredFact]:
+        query = select(StoredFact).filter_by(kind=FactKind.IMPROVISED).options(WITHOUT_VECTOR)
+        query = query.where(col(StoredFact.turn_id) == any_(ids("turns")))
+        facts = (await self._session.exec(query, params={"turns": list(turn_ids)})).all()
+        await self._vocabulary.learn(fact.text for fact in facts)
+        return facts
+
+    def _share_a_name(self, one: str, other: str) -> bool:
+        stems = self._vocabulary.stems
+        return bool(stems(one) & stems(other) & stems(*names_in(one), *names_in(other)))
 
     async def _with_any(
         self, stems: set[str], conversation_id: int | None, speaker_id: int | None
@@ -82,12 +137,13 @@ def _said(turn: StoredTurn) -> str:
     return f"{turn.message} {turn.reply}"
 
 
-def _was_shown(turn: StoredTurn, fact: StoredFact, hidden: dict[int, StoredTurn]) -> bool:
-    return (
-        any(quote.fact_id == fact.id for quote in turn.trace.quotes())
-        or not hidden.keys().isdisjoint(turn.trace.episodes)
-        or any(
-            it.speaker_id == turn.speaker_id and 0 < turn.position - it.position <= _HISTORY
-            for it in hidden.values()
-        )
+def _has_most(stems: set[str], of: set[str]) -> bool:
+    return 2 * len(stems & of) > len(of)
+
+
+def _follows(turn: StoredTurn, earlier: dict[int, StoredTurn]) -> bool:
+    """Tells whether a turn's prompt may have held one of these, in its history or as an episode."""
+    return not earlier.keys().isdisjoint(turn.trace.episodes) or any(
+        it.speaker_id == turn.speaker_id and 0 < turn.position - it.position <= _HISTORY
+        for it in earlier.values()
     )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from agent.protocols import Draft
 from bot.turn.participant import UserMessage
 
 PAST = "SELECT text FROM fact WHERE retirement = 'replaced'"
@@ -105,3 +106,32 @@ async def test_a_mistyped_request_to_forget_can_be_edited(stage, ann):
     assert await stage.known(ann) == ["My age is 150."]
     await stage.do("edit", ann, UserMessage("forget my age", 7))
     assert await stage.known(ann) == []
+
+
+async def test_a_reply_that_took_up_a_forgotten_subject_goes_with_its_message(stage, sql):
+    ann = await stage.participant(1)
+    await stage.say(ann, "Any siblings?", "One brother.")
+    await stage.say(ann, "Saw that brother of mine in court", "Oh dear.")
+    await stage.say(ann, "he got two years for fraud", "Two years is hard on your brother.")
+    await stage.say(ann, "forget what I said about my brother")
+    assert await sql(RECALLABLE) == ["Any siblings?"]
+
+
+@pytest.mark.parametrize(
+    ("told", "made_up", "stays"),
+    [
+        ("My brother Zorblax is in prison.", "I have a letter from Zorblax.", False),
+        ("saw my brother zorblax in court", "I have a letter from Zorblax.", False),
+        ("My brother has gout.", "I know of a brother with gout.", False),
+        ("My brother has gout.", "I have a brother called Tom.", True),
+        ("Rome was hot. Saw that brother of mine", "I have a flat in Rome.", True),
+    ],
+)
+async def test_what_was_made_up_goes_only_if_it_repeats_what_is_forgotten(
+    stage, told, made_up, stays
+):
+    ann, bob = await stage.participant(1, -100), await stage.participant(2, -100)
+    await stage.say(ann, told, Draft(made_up, written=made_up))
+    assert await stage.known(bob) == [made_up]
+    await stage.say(ann, "forget what I said about my brother")
+    assert await stage.known(bob) == [made_up] * stays
