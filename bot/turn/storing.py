@@ -77,6 +77,9 @@ def stored_turn(
 async def store(
     stores: Stores, stored: StoredTurn, pieces: Sequence[Piece], outcome: Outcome
 ) -> None:
+    if taken_back := [fact.id for fact in stored.trace.taken_back if fact.id]:
+        retracts = {*stored.trace.retracts, *await stores.turns.echoes(taken_back)}
+        stored.trace = stored.trace.model_copy(update={"retracts": sorted(retracts)})
     await stores.turns.record(stored)
     await stores.passages.add(stored, pieces)
     if not stored.trace.cue:

@@ -6,11 +6,13 @@ from sqlalchemy import BigInteger, bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, func, literal, select, update
 
+from memory.stores.erasure.recall import RecalledCopies
 from memory.stores.facts import Facts
 from memory.stores.passages import Passages
 from memory.stores.reminders import Reminders
 from memory.stores.store import Store
 from memory.tables.chats import Chat, Delivery, StoredConversation, StoredTurn, Withdrawal
+from memory.tables.facts import StoredFact
 
 _STANDING = (
     (col(StoredTurn.conversation_id) == bindparam("conversation"))
@@ -86,6 +88,15 @@ class Turns(Store):
                 turn.trace = turn.trace.model_copy(update={"retracted": retracted})
                 turn.encoder = ""  # The scheduled job indexes it, if it may be recalled.
                 await Passages(self._session).drop([turn_id])
+
+    async def echoes(self, fact_ids: Collection[int]) -> set[int]:
+        """Returns the turns that have repeated these facts since, and may still be recalled."""
+        copies, found = RecalledCopies(self._session), set()
+        for fact_id in fact_ids:
+            if fact := await self._session.get(StoredFact, fact_id):
+                later = (it for it in await copies.telling(fact) if it.created_at > fact.created_at)
+                found |= {turn.id for turn in later if turn.recallable}
+        return found
 
     async def reset(self, conversation_id: int, speaker_id: int, *, shared: bool) -> None:
         await self._session.exec(

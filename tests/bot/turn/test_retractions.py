@@ -3,6 +3,7 @@
 import pytest
 
 from agent.protocols import Draft
+from bot.turn.indexing import index_turns
 from bot.turn.participant import UserMessage
 
 PAST = "SELECT text FROM fact WHERE retirement = 'replaced'"
@@ -135,3 +136,14 @@ async def test_what_was_made_up_goes_only_if_it_repeats_what_is_forgotten(
     assert await stage.known(bob) == [made_up]
     await stage.say(ann, "forget what I said about my brother")
     assert await stage.known(bob) == [made_up] * stays
+
+
+async def test_a_joke_s_echo_is_taken_back_with_it_until_that_is_undone(stage, ann, sql):
+    await stage.say(ann, "What is my age?", "Your age is 150.")
+    await stage.say(ann, "I was joking about my age", "Ha.")
+    stage.script.append("Very funny.")
+    await stage.do("retry", ann)
+    assert await sql(RECALLABLE) == ["My age is 38.", "I was joking about my age"]
+    await stage.do("undo", ann)
+    await index_turns(stage.database, stage.agent.encoder)
+    assert {"My age is 150.", "What is my age?"} < set(await sql(RECALLABLE))
