@@ -9,7 +9,7 @@ from agent.consistency.second_opinion import FOR_A_TURN
 from agent.dialogue import Fact, NewFact, Outcome, Route, Turn
 from agent.drafts import DraftChecker
 from agent.extraction import Extractor
-from agent.listening import Listener
+from agent.listening import Heard, Listener
 from agent.news import News
 from agent.protocols import Checker, Encoder, Generator, Judge, Prompt, Recall
 from agent.replies import Reviewer, Writer, prompt_for
@@ -51,11 +51,10 @@ class Agent:
         with timed("listen"):
             opening = self.retriever.opening(turn, recall)
             heard = self._listener.listen(turn, recall, opening)
-            outcome = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
-            outcome.added, outcome.retraction = self._embedded(heard.news), heard.retraction
+            outcome = self._noted(turn, heard)
             outcome.models, outcome.timings = self.models, timed.milliseconds
-        if heard.request and heard.retraction and heard.retraction.erases:
-            return replace(outcome, reply=after_erasing(turn, heard.request, heard.retraction))
+        if outcome.reply:
+            return outcome
         with timed("retrieve"):
             found = self.retrieve(turn, heard.recall, opening)
         writer = Writer(self.generator, self.retriever, turn, found)
@@ -86,10 +85,9 @@ class Agent:
 
     @turn_in_progress()
     def note(self, turn: Turn, recall: Recall) -> Outcome:
-        """Returns only what a message newly tells of the user, for a turn whose reply is fixed."""
-        heard = self._listener.listen(turn, recall, self.retriever.opening(turn, recall))
-        added = self._embedded(heard.news)
-        return Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed, added=added)
+        """Returns only what a message changes in memory, for a turn whose reply is fixed."""
+        opening = self.retriever.opening(turn, recall)
+        return self._noted(turn, self._listener.listen(turn, recall, opening))
 
     def retrieve(
         self, turn: Turn, recall: Recall, opening: Sequence[Fact] | None = None
@@ -115,6 +113,14 @@ class Agent:
             "encoder": self.encoder.name,
             "checker": self.filter.checker.name,
         }
+
+    def _noted(self, turn: Turn, heard: Heard) -> Outcome:
+        """Returns the changes that a message makes. Only a request to forget has its reply yet."""
+        outcome = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
+        outcome.added, outcome.retraction = self._embedded(heard.news), heard.retraction
+        if heard.request and heard.retraction and heard.retraction.erases:
+            outcome.reply = after_erasing(turn, heard.request, heard.retraction)
+        return outcome
 
     def _reviewer(self, turn: Turn, recall: Recall) -> Reviewer:
         name, question = turn.character.name, turn.message

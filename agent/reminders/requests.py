@@ -80,8 +80,6 @@ class Request:
     """Whether it says "again" or "also"."""
     every: bool = False
     """Whether it cancels all."""
-    aside: str = ""
-    """What the message says besides, such as "I have an exam on Friday"."""
 
     def answered(self, message: str, now: datetime) -> "Request | None":
         """Returns the request with the time or the subject that a message gives, if any."""
@@ -95,7 +93,7 @@ class Request:
             when = (self.when or When()).corrected(when, now.date())
         if not (when or subject):
             return None
-        return replace(self, subject=self.subject or subject, when=when or self.when, aside="")
+        return replace(self, subject=self.subject or subject, when=when or self.when)
 
 
 def requests_in(message: str, now: datetime) -> list[Request]:
@@ -110,6 +108,28 @@ def requests_in(message: str, now: datetime) -> list[Request]:
         elif intent:
             found.append(_to_cancel(sentence, now) if intent is Intent.CANCEL else Request(intent))
     return list(dict.fromkeys(found))
+
+
+def asides(message: str, now: datetime) -> tuple[list[str], list[str]]:
+    """Returns what else a message says, before its first request about reminders and after it.
+
+    That may be "I have an exam on Friday", or "forget my address".
+    """
+    before: list[str] = []
+    after: list[str] = []
+    side = before
+    for sentence in sentences(message)[-_MOST_SENTENCES:]:
+        intent = intent_of(sentence)
+        if intent is Intent.SET:
+            side.append(_trimmed(sentence[: _keyword(sentence).start]) + ".")
+        elif not intent:
+            side.append(sentence)
+        side = after if intent else side
+
+    def telling(texts: list[str]) -> list[str]:
+        return [it for it in texts if not (is_courtesy(it) or time_alone(it, now))]
+
+    return telling(before), telling(after)
 
 
 def time_alone(message: str, now: datetime, *, expected: bool = False) -> When | None:
@@ -157,8 +177,7 @@ def _to_set(sentence: str, others: Sequence[str], now: datetime) -> Request:
         if when and when.either_half:
             when |= When(part=Part.MORNING)
     adds = bool(re.search(rf"(?i)\b(?:{_AGAIN})\b", sentence))
-    aside = " ".join(f"{it}." for it in told[::-1])
-    return Request(Intent.SET, subject or next(iter(told), ""), when, adds, aside=aside)
+    return Request(Intent.SET, subject or next(iter(told), ""), when, adds)
 
 
 def _read_tail(

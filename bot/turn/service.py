@@ -296,9 +296,8 @@ class TurnService:
         if settled := await settle(self._database, participant, said, loaded):
             if settled.aside:
                 with suppress(ModelError):  # A reminder doesn't depend on the generator.
-                    aside = replace(loaded, turn=replace(turn, message=settled.aside))
-                    fixed = await self._run(aside, Agent.note)
-            return replace(fixed, reply=settled.reply), None, settled
+                    fixed = await self._run(replace(loaded, turn=settled.aside), Agent.note)
+            return replace(fixed, reply=f"{fixed.reply}\n\n{settled.reply}".strip()), None, settled
         outcome = await self._run(loaded)
         return await without_promise(self._database, participant, loaded, outcome), None, None
 

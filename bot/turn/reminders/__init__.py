@@ -5,10 +5,12 @@ what the bot says of a reminder is so.
 """
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.dialogue import Kind, Outcome, Reason, Route
-from agent.reminders import is_courtesy, promises, requests_in
+from agent.dialogue import Kind, Outcome, Reason, Route, Turn
+from agent.reminders import Intent, Request, asides, is_courtesy, promises, requests_in
+from agent.text import words
 from bot.translation import gettext as _
 from bot.translation import use_language
 from bot.turn.participant import Participant, UserMessage
@@ -34,9 +36,10 @@ async def settle(
     follows = last and (last.trace.reminders or last.trace.cue == Reason.REMINDER)
     if not (requests or follows):
         return None
+    aside = await asyncio.to_thread(_aside, loaded.turn, requests, follows=bool(follows))
     if speaker_id is None or participant.chat.telegram_id is None:
         with use_language(language_for(said.text)):
-            return Settlement([_unavailable(participant)]) if requests else None
+            return Settlement([_unavailable(participant)], aside=aside) if requests else None
     without = loaded.scope.without_turn_id
     async with database.autocommit() as stores:
         person = await stores.people.get(speaker_id)
@@ -47,7 +50,9 @@ async def settle(
         here = await stores.reminders.standing(speaker_id, participant.chat, without)
     past = [turn for turn in past if turn.id != without]
     has_zone = bool(person and person.timezone)
-    exchange = Exchange(participant, said.text, now, past, here, len(everywhere), has_zone)
+    exchange = Exchange(
+        participant, said.text, now, past, here, len(everywhere), has_zone, Settlement(aside=aside)
+    )
     return await asyncio.to_thread(exchange.settle, requests)
 
 
@@ -73,6 +78,19 @@ async def without_promise(
             reply = listing(here, turn.now)
     told = [new for new in outcome.added if new.fact.kind is Kind.USER]
     return replace(outcome, reply=reply, route=Route.FALLBACK, added=told)
+
+
+def _aside(turn: Turn, requests: Sequence[Request], *, follows: bool) -> Turn | None:
+    """Returns a turn without what it asks about reminders, if it says more than that."""
+    assert turn.now is not None
+    before, after = asides(turn.message, turn.now) if requests else ([], [])
+    message, name = "\n".join(before + after), words(turn.character.name)
+    if is_courtesy(" ".join(word for word in words(message) if word not in name)):
+        return None
+    # In "Remind me at five. Just kidding", nothing earlier is meant.
+    means_reminder = after or follows or any(it.intent is Intent.CANCEL for it in requests)
+    referents = () if means_reminder else turn.referents
+    return replace(turn, message=message, referents=referents)
 
 
 def _unavailable(participant: Participant) -> str:

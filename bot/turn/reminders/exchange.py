@@ -84,7 +84,7 @@ class Exchange:
         request = None
         for turn in self.past:
             then = turn.sent_at.astimezone(self.now.tzinfo)
-            if turn.trace.reminders != Step.ASKED or turn.forgotten:
+            if turn.trace.reminders != Step.ASKED or turn.disowned:
                 request = None
             elif fresh := [it for it in requests_in(turn.message, then) if _lacks(it, then)]:
                 request = _joined(request, fresh[0], then)
@@ -111,7 +111,6 @@ class Exchange:
 
     def _set(self, request: Request) -> None:
         done, moment = self.done, request.when and request.when.moment(self.now)
-        done.aside = request.aside
         same = [it for it in self.here if (it.subject, it.due_at) == (request.subject, moment)]
         done.cancelled += [it for it in same if it not in done.cancelled]
         if len(request.subject) > LONGEST_SUBJECT:

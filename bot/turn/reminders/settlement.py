@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from agent.dialogue import Turn
 from memory.stores import Stores
 from memory.tables.chats import StoredTurn
 from memory.tables.reminders import Reminder
@@ -26,8 +27,8 @@ class Settlement:
     step: Step = Step.TOLD
     added: list[Reminder] = field(default_factory=list)
     cancelled: list[Reminder] = field(default_factory=list)
-    aside: str = ""
-    """What else the message says, from which facts may be drawn."""
+    aside: Turn | None = None
+    """What else the message says, which may tell a fact or take one back."""
 
     @property
     def reply(self) -> str:

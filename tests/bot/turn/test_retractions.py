@@ -147,3 +147,30 @@ async def test_a_joke_s_echo_is_taken_back_with_it_until_that_is_undone(stage, a
     await stage.do("undo", ann)
     await index_turns(stage.database, stage.agent.encoder)
     assert {"My age is 150.", "What is my age?"} < set(await sql(RECALLABLE))
+
+
+REMIND = "Remind me tomorrow at 9 to call mum."
+
+
+@pytest.mark.parametrize(
+    ("message", "ages", "forgets"),
+    [
+        (f"Forget my age. {REMIND}", [], True),
+        (f"{REMIND} Can you forget my age?", [], True),
+        (f"Delete that. {REMIND}", [38], True),
+        (f"Just kidding. {REMIND} Thanks!", [38], False),
+        (f"{REMIND} Just kidding.", [150], False),
+    ],
+)
+async def test_a_reminder_in_the_same_message_cancels_no_request(
+    stage, ann, message, ages, forgets
+):
+    turn = await stage.say(ann, message)
+    assert await stage.known(ann) == [f"My age is {age}." for age in ages]
+    assert ("forgotten" in turn.reply, "call mum" in turn.reply) == (forgets, True)
+
+
+async def test_a_reminder_that_is_asked_about_outlasts_a_request_to_forget(stage, ann, sql):
+    await stage.say(ann, "Forget my age. Remind me to call mum.")
+    await stage.say(ann, "tomorrow at 9")
+    assert (await stage.known(ann), await sql("SELECT subject FROM reminder")) == ([], ["call mum"])
