@@ -1,36 +1,30 @@
 """Fixed answers about the date and the last talk, for a generator whose prompt has neither."""
 
+from collections.abc import Set
+
 from babel.dates import format_date, format_time, format_timedelta
 
 from agent.dialogue import Turn
 from agent.languages import fixed_line_language
-from agent.text import sentences
-from agent.wording import PatternModel
+from agent.retrieval.subjects import Subject
 
-_MODEL = PatternModel("clock.txt")
-_SURE = 0.2
-_LONGEST = 120
 _ANSWERS = {
-    "day": {"en": "It's {}.", "ru": "Сегодня {} года."},
-    "time": {"en": "It's {}.", "ru": "Сейчас {}."},
-    "gap": {"en": "We last talked {}.", "ru": "В прошлый раз мы говорили {}."},
+    Subject.DAY: {"en": "It's {}.", "ru": "Сегодня {} года."},
+    Subject.TIME: {"en": "It's {}.", "ru": "Сейчас {}."},
+    Subject.GAP: {"en": "We last talked {}.", "ru": "В прошлый раз мы говорили {}."},
 }
 
 
-def by_the_clock(turn: Turn) -> str | None:
-    """Returns the answer, if a message ends by asking what only the clock can tell."""
-    asked = "".join(sentences(turn.message)[-1:])
-    if turn.forwarded or not turn.now or not 0 < len(asked) <= _LONGEST:
-        return None
-    language = fixed_line_language(turn, asked)
-    match label := _MODEL.label(asked, _SURE):
-        case "day":
-            told = format_date(turn.now, "EEEE, d MMMM y", language)
-        case "time":
-            told = format_time(turn.now.time(), "HH:mm", locale=language)
-        case "gap" if turn.last_talk:
-            gap = turn.last_talk - turn.now
-            told = format_timedelta(gap, threshold=2, add_direction=True, locale=language)
-        case _:
-            return None
-    return _ANSWERS[label][language].format(told)
+def by_the_clock(turn: Turn, about: Set[Subject]) -> str:
+    """Answers whatever a message asks that only the clock can tell."""
+    if not (turn.now and about & _ANSWERS.keys()):
+        return ""
+    language = fixed_line_language(turn, turn.message)
+    told = {
+        Subject.DAY: format_date(turn.now, "EEEE, d MMMM y", language),
+        Subject.TIME: format_time(turn.now.time(), "HH:mm", locale=language),
+    }
+    if turn.last_talk:
+        gap = turn.last_talk - turn.now
+        told[Subject.GAP] = format_timedelta(gap, threshold=2, add_direction=True, locale=language)
+    return " ".join(_ANSWERS[it][language].format(told[it]) for it in told if it in about)

@@ -14,14 +14,15 @@ from agent.dates import mentions
 from agent.dialogue import Fact, Kind, Turn
 from agent.protocols import Encoder, Recall, Search
 from agent.retrieval.questions import Question
-from agent.text import names, sentences, stem, words
+from agent.text import clauses, names, sentences, stem, words
 from agent.wording import PatternModel
 
 _MODEL = PatternModel("corrections.txt")
 _SURE = 0.2
 """The score from which a message may change a fact."""
-_LONGEST = 80
-_LONGEST_VALUE = 3
+_LONGEST = 160
+_MOST_CLAUSES = 4
+_LONGEST_VALUE, _CHATTER = 3, 4
 """Words."""
 _LONGEST_MENDED = 600
 _SEARCHED = 200
@@ -112,8 +113,31 @@ class Corrector:
 
 
 def _read(message: str) -> tuple[_Form, str, str] | None:
-    """Returns a correction's form, its right words and, if it gives them, the wrong ones."""
-    if len(message := message.strip()) > _LONGEST or "?" in message:
+    """Returns a correction's form, its right words and, if it gives them, the wrong ones.
+
+    The clauses around it may be chatter: "ugh, Mila, not Milo. fat fingers".
+    """
+    if len(message) > _LONGEST or message.rstrip().endswith("?"):
+        return None
+    parts = [it.strip() for sentence in sentences(message) for it in clauses(sentence)]
+    for size in range(min(len(parts), _MOST_CLAUSES), 0, -1):
+        for run in (parts[i : i + size] for i in range(len(parts) - size + 1)):
+            read = _read_whole(core := " ".join(run))
+            if read and _stands_out(*read, len(words(message)) - len(words(core))):
+                return read
+    return None
+
+
+def _stands_out(form: _Form, right: str, wrong: str, other_words: int) -> bool:
+    """Amid a longer message, only a name, a number or a misspelling is taken for a correction."""
+    if form is _Form.OR_RATHER:
+        return not other_words
+    is_exact = right.istitle() or right.isdigit() or get_close_matches(right, [wrong])
+    return bool(is_exact) or other_words <= _CHATTER
+
+
+def _read_whole(message: str) -> tuple[_Form, str, str] | None:
+    if "?" in message:
         return None
     if starred := _STARRED.fullmatch(message):
         message = f"I meant {starred[1] or starred[2]}"
@@ -122,13 +146,18 @@ def _read(message: str) -> tuple[_Form, str, str] | None:
         return None
     label = _MODEL.label(message, _SURE)
     match _Form(label) if label else None, values:
-        case _Form.RIGHT_FIRST, [right, wrong]:
+        case _Form.RIGHT_FIRST, [right, wrong] if _could_replace(right, wrong):
             return _Form.RIGHT_FIRST, right, wrong
-        case _Form.WRONG_FIRST, [wrong, right]:
+        case _Form.WRONG_FIRST, [wrong, right] if _could_replace(right, wrong):
             return _Form.WRONG_FIRST, right, wrong
         case (_Form.MEANT | _Form.OR_RATHER) as form, [right]:
             return form, right, ""
     return None
+
+
+def _could_replace(right: str, wrong: str) -> bool:
+    """In "feel 50, not 30", the longer side is a statement of its own."""
+    return right.istitle() or len(words(right)) <= len(words(wrong))
 
 
 def _is_value(text: str) -> bool:

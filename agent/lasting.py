@@ -11,6 +11,7 @@ import numpy as np
 
 from agent.protocols import Encoder
 from agent.wording import Matrix, WordingModel
+from agent.wording.meaning import embedded
 
 WORTH_READING, WORTH_NOTING, WORTH_QUOTING = -0.3, -0.2, -0.1
 """The scores from which a passage goes to a note-taker, its note is kept, and a speaker's own words
@@ -39,7 +40,7 @@ def _of_meaning(encoder: Encoder) -> tuple[Matrix, float]:
     with _fitting:
         if (key := (encoder.name, encoder.dimensions)) not in _fitted:
             labels, texts = zip(*_WORDING.all_examples, strict=True)
-            x = encoder.candidates([it.replace("{", "").replace("}", "") for it in texts])
+            x = embedded(texts, encoder)
             y = np.where(np.array(labels) == _TELLS, 1.0, -1.0)
             centred = x - x.mean(axis=0)
             weights = np.linalg.solve(centred.T @ centred + np.eye(x.shape[1]), centred.T @ y)

@@ -33,7 +33,7 @@ class Listener:
     def listen(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> Heard:
         if turn.forwarded or turn.cue:
             return Heard(recall)
-        request = Request.read(turn.message, turn.character.name)
+        request = Request.read(turn.message, self._encoder, turn.character.name)
         if retraction := self._retractor.retraction(request, turn, recall):
             restored = [replace(fact, past=False) for fact in retraction.restored]
             recall = _Amended(

@@ -12,9 +12,10 @@ from agent.drafts import Candidate, Checked, DraftChecker
 from agent.extraction import Extractor
 from agent.profile import Profile
 from agent.protocols import Draft, Generator, Prompt, Sampling
-from agent.quoting import quoted, worth_quoting
+from agent.quoting import quotation
 from agent.retrieval.questions import Question, search_words
 from agent.retrieval.retriever import Retrieved, Retriever
+from agent.retrieval.subjects import Subject
 from agent.stock_lines import dont_remember
 from agent.systems import PIPELINES, BankUse, Grounding
 from agent.text import stem
@@ -51,10 +52,10 @@ class Writer:
     def ready_made(self, reply_threshold: float) -> Iterator[Candidate]:
         """Yields the replies that need no generator, best first."""
         turn, found, profile = self.turn, self.found, self.generator.profile
-        if not profile.knows_the_date and (answer := by_the_clock(turn)):
+        if not profile.knows_the_date and (answer := by_the_clock(turn, found.about)):
             yield Candidate(Draft(answer), Route.FALLBACK, exact=True)
-        if told := worth_quoting(turn, found, profile):
-            yield Candidate(Draft(quoted(told, turn)), Route.FALLBACK, told, exact=True)
+        if quoting := quotation(turn, found, profile):
+            yield quoting
         if found.unremembered and not profile.admits_ignorance and self._has_no_clue():
             yield Candidate(Draft(dont_remember(turn, found.language)), Route.FALLBACK)
         close = (found.bank_score or 0) >= reply_threshold
@@ -86,10 +87,15 @@ class Writer:
         return [Candidate(draft, Route.GENERATED, found.facts, prompt) for draft in written]
 
     def _has_no_clue(self) -> bool:
-        """Whether neither a doubtful fact nor the history touches on what is asked."""
-        asked = set(map(stem, Question.read(self.turn.message, self.turn.now).words))
-        said = {stem(word) for line in self.turn.history for word in search_words(line.text)}
-        return not (self.found.facts or asked & said)
+        """Whether neither a doubtful fact nor the history can tell the generator the answer."""
+        turn, found = self.turn, self.found
+        if not self.generator.profile.writes(found.language):
+            return True
+        asked = set(map(stem, Question.read(turn.message, turn.now).words))
+        said = {stem(word) for line in turn.history for word in search_words(line.text)}
+        # Of a shared past, it would invent the rest from any fact.
+        has_fact = found.facts and Subject.SPEAKER in found.about
+        return not (has_fact or 2 * len(asked & said) > len(asked))
 
 
 @dataclass(frozen=True)

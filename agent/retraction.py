@@ -10,21 +10,32 @@ from agent.consistency.filter import Filter
 from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
 from agent.ending import Arbiter
 from agent.protocols import Encoder, Lookup, Recall, Search
+from agent.retrieval.episodes import EVERY_EXCHANGE
 from agent.retrieval.queries import score
 from agent.retrieval.questions import Question, search_words
 from agent.text import clauses, names, sentences, stem
 from agent.wording import PatternModel, fixed_words
+from agent.wording.meaning import MeaningModel, pooled
 
 _MODEL = PatternModel("retractions.txt", others=["subjects.txt"])
-_SURE = 0.2
-"""The score from which a sentence may delete something. Taking back can be undone, and needs 0."""
+_FORGETTING = MeaningModel("forgetting.txt", others=["retractions.txt", "subjects.txt"])
+_OF_KEEPING = re.compile(
+    r"\b(?:forg[eo]?t|delet|eras|remov|wip|scrub|purg|unlearn|clear|drop|rid\b|(?:un)?remember"
+    r"|memor|stor[ei]|sav[ei]|ke(?:ep|pt)|retain|record|log\b|note|file|(?:hold|hang) on ?to"
+    r"|заб[уы]|уд[ао]л|сотр|ст[её]р|убер|убра|вычерк|очист|памят|(?:за)?пом[ни]|(?:со)?хран|запис)",
+    re.IGNORECASE,
+)
+"""Without a word for keeping or erasing, nothing is deleted, whatever else a text resembles."""
+_SURE = 0.1
+"""The score from which a text may delete something. Taking back can be undone, and needs 0."""
+_DOUBT = 0.3
+"""The lead that the last message needs over a named subject, which at worst finds nothing."""
 _LONGEST = 200
 """Characters. A longer sentence tells a story."""
 _SEARCHED = 200
 """How many of the speaker's nearest facts a request may mean."""
 _SAME_MEANING = 1.2
 """How far over the fact threshold a fact must score, if it lacks the request's words."""
-_ALL_EXCHANGES = 2**30
 
 
 class Act(StrEnum):
@@ -36,7 +47,11 @@ class Act(StrEnum):
     JOKE = "joke"
     """It takes back its own words, as "I'm a billionaire jk" does."""
     FORGET = "forget"
+    FORGET_LAST = "forget last"
     FORGET_ALL = "forget all"
+
+
+_ERASING = (Act.FORGET, Act.FORGET_LAST, Act.FORGET_ALL)
 
 
 @dataclass(frozen=True)
@@ -50,18 +65,14 @@ class Request:
     """The sentence or clause that asks it."""
 
     @classmethod
-    def read(cls, message: str, persona: str = "") -> "Request":
+    def read(cls, message: str, encoder: Encoder, persona: str = "") -> "Request":
         """Of several requests, it takes the first. A request to forget goes before the others."""
         # "Mara, just kidding" is no joke about Mara.
         called = rf"^(?:\w+ )?{re.escape(persona)}\b\W*"
         said = sentences(re.sub(called, "", message, flags=re.IGNORECASE) if persona else message)
-        for sentence in said:
-            # "Forget my problems, what about yours?" only changes the subject.
-            bar = _SURE if len(clauses(sentence)) == 1 else 2 * _SURE
-            if (act := _act(sentence, bar)) in (Act.FORGET, Act.FORGET_ALL):
-                asking = max(clauses(sentence), key=lambda it: _MODEL.scores(it)[Act.FORGET])
-                words = asking if _act(asking, _SURE) is act else sentence
-                return cls(" ".join(it for it in said if it != sentence), act, words)
+        for text in dict.fromkeys([*said, " ".join(said)]):
+            if act := _forgetting(text, encoder):
+                return cls(" ".join(it for it in said if it not in text), act, _core(text))
         kept: list[str] = []
         act, words = None, ""
         for sentence in said:
@@ -75,7 +86,7 @@ class Request:
 
     @property
     def erases(self) -> bool:
-        return self.act in (Act.FORGET, Act.FORGET_ALL)
+        return self.act in _ERASING
 
 
 class Retractor:
@@ -90,7 +101,7 @@ class Retractor:
             return None
         if request.act is Act.FORGET_ALL:  # That is too much to do on a guess. A command does it.
             return Retraction(erases=True)
-        phrase = "" if request.act is Act.TAKE_BACK else _phrase(request.words)
+        phrase = "" if request.act in (Act.TAKE_BACK, Act.FORGET_LAST) else _phrase(request.words)
         subject = _subject(request.words) if phrase else ()
         [query] = self._encoder.queries([phrase or request.words], Search.FACT)
         active = recall.facts(query, [Kind.USER], _SEARCHED)
@@ -137,8 +148,26 @@ class Retractor:
         return tuple(ended)
 
 
-def _act(text: str, bar: float = 0.0) -> Act | None:
-    label = _MODEL.label(text, bar) if len(text) <= _LONGEST else None
+def _forgetting(text: str, encoder: Encoder) -> Act | None:
+    if len(text) > _LONGEST or not _OF_KEEPING.search(text):
+        return None
+    whole, *parts = _FORGETTING.read([text, *clauses(text)], encoder)
+    # A clause alone would mislead: "Forget my problems, what about yours?"
+    score = (pooled(whole, _ERASING) + max(pooled(it, _ERASING) for it in (whole, *parts))) / 2
+    whole[Act.FORGET] += _DOUBT
+    return max(_ERASING, key=whole.__getitem__) if score > _SURE else None
+
+
+def _core(request: str) -> str:
+    """Returns the words that ask and name a subject, without the reasons and chatter around."""
+    parts = (it.split() for sentence in sentences(request) for it in clauses(sentence))
+    ends = (" ".join(part[i:]) for part in parts for i in range(len(part)))
+    scores = {it: _MODEL.scores(it)[Act.FORGET] for it in ends if _subject(it)}
+    return max((it for it in scores if scores[it] > 0), key=scores.__getitem__, default=request)
+
+
+def _act(text: str) -> Act | None:
+    label = _MODEL.label(text) if len(text) <= _LONGEST else None
     return Act(label) if label else None
 
 
@@ -163,7 +192,7 @@ def _says_more(text: str) -> bool:
 
 def _subject(request: str) -> tuple[str, ...]:
     """Returns the words to search for what a request is about."""
-    frame = _words_of(Act.FORGET, Act.TAKE_BACK_ABOUT)
+    frame = _words_of(Act.FORGET, Act.FORGET_LAST, Act.TAKE_BACK_ABOUT)
     return tuple(word for word in Question.read(request, None).words if _MODEL.plain(word) - frame)
 
 
@@ -171,16 +200,16 @@ def _phrase(request: str) -> str:
     """Returns the end of a request, which says what it is about. "Delete that" has none."""
     said, subject = request.split(), set(_subject(request))
     named = [i for i, word in enumerate(said) if subject & set(search_words(word))]
-    bare = _words_of(Act.FORGET, bare=True)
+    bare = _words_of(Act.FORGET_LAST)
     places = named or [i for i, word in enumerate(said) if _MODEL.plain(word) - bare]
     return " ".join(said[max(0, places[0] - 1) :]) if places else ""
 
 
 @cache
-def _words_of(*acts: Act, bare: bool = False) -> set[str]:
-    """Returns the words that these acts' examples ask with, or those that have no subject do."""
+def _words_of(*acts: Act) -> set[str]:
+    """Returns the words that these acts' examples ask with."""
     texts = (text for label, text in _MODEL.examples if label in acts)
-    return _MODEL.plain(" ".join(fixed_words(it for it in texts if not (bare and "{" in it))))
+    return _MODEL.plain(" ".join(fixed_words(texts)))
 
 
 def _last_told(turn: Turn, facts: Sequence[Fact]) -> tuple[list[Fact], list[int]]:
@@ -193,6 +222,6 @@ def _last_told(turn: Turn, facts: Sequence[Fact]) -> tuple[list[Fact], list[int]
 
 def _turns_about(subject: Sequence[str], query: Vector, recall: Recall) -> list[int]:
     """Returns the turns whose message has most of a subject's words, if only in passing."""
-    found = recall.episodes(Lookup(subject, query, 0.0, _ALL_EXCHANGES)).matches
+    found = recall.episodes(Lookup(subject, query, 0.0, EVERY_EXCHANGE)).matches
     telling = (it.passage for it in found if 2 * len(it.words) > len(subject))
     return [passage.turn_id for passage in telling if not passage.by_bot]

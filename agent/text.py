@@ -87,11 +87,14 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def names(text: str) -> set[str]:
-    """Returns the stems of the capitalised words within a text's sentences, but not of dates."""
+def capitalised(text: str) -> list[str]:
+    """Returns the capitalised words within a text's sentences, but not those of dates."""
     inner = (word for sentence in sentences(text) for word in _WORD.findall(sentence)[1:])
-    found = (word for word in inner if word.istitle() and len(word) > 1)
-    return {stem(word.casefold()) for word in found if word not in _CALENDAR}
+    return [word for word in inner if word.istitle() and len(word) > 1 and word not in _CALENDAR]
+
+
+def names(text: str) -> set[str]:
+    return {stem(word.casefold()) for word in capitalised(text)}
 
 
 def is_named_in(fact: str, text: str) -> bool:

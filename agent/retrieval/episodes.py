@@ -14,9 +14,10 @@ from agent.dates import Period
 from agent.dialogue import Episode, Passage, Turn
 from agent.history import PAUSE
 from agent.protocols import Encoder, Lookup, Match, Matches, Recall, Search
+from agent.retrieval.naming import naming
 from agent.retrieval.queries import SCALE
-from agent.retrieval.questions import Question, looks_back, search_words
-from agent.text import passages, stem
+from agent.retrieval.questions import Question
+from agent.text import passages
 
 MOST = 3
 """Episodes in a prompt. Each of its tokens costs the generator time."""
@@ -40,6 +41,9 @@ _BAR = 0.25
 """How far above the cosine that a fact needs."""
 _CLOSE = 0.6
 """The share of the best score that a further episode needs."""
+_IDLE_WORDS = 2
+"""How many words that match nothing a question about a whole day may have, such as "rambling"."""
+EVERY_EXCHANGE = 2**30
 
 
 @dataclass(frozen=True)
@@ -58,12 +62,20 @@ def passages_of(message: str, reply: str) -> Iterator[tuple[bool, str]]:
             yield by_bot, piece
 
 
-def recalled(turn: Turn, recall: Recall, encoder: Encoder) -> list[Episode]:
-    """Returns the exchanges from before the history window that bear on a message, best first."""
+def recalled(
+    turn: Turn, recall: Recall, encoder: Encoder, *, looks_back: bool, by_name: bool
+) -> list[Episode]:
+    """Returns the exchanges from before the history window that bear on a message, best first.
+
+    Only a message that replies to one, `looks_back`, or may ask of someone `by_name` has any.
+    """
     if not turn.out_of_view or turn.forwarded:
         return []
-    asked = _asked_about if looks_back(turn.message) > 0 else _named
-    found = _replied_to(turn, recall, encoder) + asked(turn, recall, encoder)
+    found = _replied_to(turn, recall, encoder)
+    if looks_back:
+        found += _asked_about(turn, recall, encoder)
+    elif by_name:
+        found += _named(turn, recall, encoder)
     return list({episode.id: episode for episode in found}.values())[:MOST]
 
 
@@ -109,23 +121,26 @@ def _asked_about(turn: Turn, recall: Recall, encoder: Encoder) -> list[Episode]:
     if not (question.words or question.period):
         return []
     ranked = search(question, recall, encoder, turn.out_of_view, turn.now)
-    if not question.words:  # "What did we talk about yesterday?"
+    relevant = _relevant(ranked, encoder) if question.words else []
+    if question.period and not relevant and len(question.words) <= _IDLE_WORDS:
+        # "What did we talk about yesterday?"
         told = [it for it in ranked if it.in_period and not it.passage.by_bot]
         return _episodes(sorted(told, key=lambda it: -len(it.passage.text)), ranked, turn)
-    relevant = _relevant(ranked, encoder)
     relevant = [it for it in relevant if it.in_period] or relevant
     close = [it for it in relevant if it.score >= _CLOSE * relevant[0].score]
     return _episodes(close or relevant[:1], ranked, turn)
 
 
 def _named(turn: Turn, recall: Recall, encoder: Encoder) -> list[Episode]:
-    """Returns the exchange that tells of someone whom a question names: "How old is Pepper?"."""
+    """Returns the likeliest and the latest exchange that tell of someone whom a question names."""
     question = Question.read(turn.message, turn.now, turn.speaker, turn.character.name)
-    if "?" not in turn.message or question.of_bot or not question.names:
-        return []
     ranked = search(question, recall, encoder, turn.out_of_view, turn.now)
-    naming = [it for it in ranked if question.names & {*map(stem, search_words(it.passage.text))}]
-    return _episodes(_relevant(naming, encoder)[:1], ranked, turn)
+    named = naming(question, [it.passage.text for it in ranked])
+    telling = [it for it in ranked if it.passage.text in named]
+    own = sorted(
+        (it for it in telling if not it.passage.by_bot), key=lambda it: it.passage.position
+    )
+    return _episodes(_relevant(telling, encoder)[:1] + own[-1:], ranked, turn)
 
 
 def _relevant(ranked: Sequence[Ranked], encoder: Encoder) -> list[Ranked]:

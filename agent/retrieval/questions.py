@@ -1,6 +1,5 @@
 """What a message asks of earlier talk: whether anything, in which words, of whom and from when."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,7 +29,6 @@ _REPORTING = frozenset(
         """.split(),  # noqa: SIM905
     )
 )
-_INNER = re.compile(r"(?<=[\w,] )\w+")
 
 
 @dataclass(frozen=True)
@@ -41,8 +39,6 @@ class Question:
     of_bot: bool | None
     """Whether it asks what the persona said or what the speaker did, if it is clear which."""
     period: Period | None
-    names: frozenset[str]
-    """The stems of those of `words` that are capitalised within a sentence."""
 
     @classmethod
     def read(
@@ -58,11 +54,7 @@ class Question:
         topic = [word for word in said if word not in _function_words().union(*names)]
         distinct = list({stem(word): word for word in topic}.values())
         period = named[0].period if named else None
-        capitalised = search_words(
-            " ".join(word for word in _INNER.findall(rest) if word.istitle())
-        )
-        others = frozenset(stem(word) for word in capitalised if word in topic)
-        return cls(text, tuple(distinct[-_MOST_WORDS:]), _is_of_bot(said, *names), period, others)
+        return cls(text, tuple(distinct[-_MOST_WORDS:]), _is_of_bot(said, *names), period)
 
 
 def search_words(text: str) -> list[str]:

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,20 +25,12 @@ LANGUAGES = frozenset({"en", "ru"})
 """Those that the examples are in."""
 _OTHER = "other"
 _RIDGE = 0.3
-_UNFAMILIAR = -0.6
+UNFAMILIAR = -0.6
 """The score of wording that no example has."""
 _LETTERS = 4
 _MARKS = "\"'«»“”().,;:!?…*"
 _QUOTING = re.compile(r'(?:: |["“«])[\w{]')
 _SLOT = re.compile(r"\{.*?\}")
-
-
-class _Fit(NamedTuple):
-    labels: list[str]
-    columns: dict[str, int]
-    examples: csr_array
-    weights: Matrix
-    """Each example's weight for each label."""
 
 
 def plain_words(text: str) -> list[str]:
@@ -84,13 +75,26 @@ class WordingModel:
 
     def scores(self, sentence: str) -> dict[str, float]:
         """Scores each label: near 1 if the sentence has it, and near -1 if it doesn't."""
-        fit = self._fitted
-        row = np.zeros(len(fit.columns))
+        return self.scored(self.likeness(sentence), self._weights)
+
+    def likeness(self, sentence: str | None = None) -> Matrix:
+        """Returns how like each example a sentence is or, by default, each of the examples."""
+        columns, examples = self._table
+        if sentence is None:
+            return self._kernel((examples @ examples.T).toarray())
+        row = np.zeros(len(columns))
         for name, value in self._features(sentence).items():
-            if name in fit.columns:
-                row[fit.columns[name]] = value
-        total = _UNFAMILIAR + self._likeness(fit.examples @ row) @ fit.weights
-        return dict(zip(fit.labels, total.tolist(), strict=True))
+            if name in columns:
+                row[columns[name]] = value
+        return self._kernel(examples @ row)
+
+    def fitted(self, likeness: Matrix) -> Matrix:
+        """Returns each example's weight for each label, given how alike the examples are."""
+        y = np.array([[own == it for it in self._labels] for own, _ in self.all_examples]) * 2 - 1
+        return np.linalg.solve(likeness + _RIDGE * np.eye(len(y)), y - UNFAMILIAR)
+
+    def scored(self, likeness: Matrix, weights: Matrix) -> dict[str, float]:
+        return dict(zip(self._labels, (UNFAMILIAR + likeness @ weights).tolist(), strict=True))
 
     def label(self, sentence: str, bar: float = 0.0) -> str | None:
         """Returns the label that scores best, if that is over `bar`."""
@@ -110,18 +114,21 @@ class WordingModel:
     def all_examples(self) -> list[tuple[str, str]]:
         return [*self.examples, *(it for file in self._others for it in _read(file))]
 
-    def _likeness(self, products: Matrix) -> Matrix:
-        """The kernel, as a function of the product of two sentences' features."""
+    def _kernel(self, products: Matrix) -> Matrix:
+        """Likeness, as a function of the product of two sentences' features."""
         return products
 
     @cached_property
-    def _fitted(self) -> _Fit:
-        examples = self.all_examples
-        labels = sorted({label for label, _ in self.examples} - {_OTHER})
-        columns, x = _matrix([self._features(text) for _, text in examples])
-        y = np.array([[1 if own == it else -1 for it in labels] for own, _ in examples])
-        kernel = self._likeness((x @ x.T).toarray()) + _RIDGE * np.eye(len(y))
-        return _Fit(labels, columns, x, np.linalg.solve(kernel, y - _UNFAMILIAR))
+    def _labels(self) -> list[str]:
+        return sorted({label for label, _ in self.examples} - {_OTHER})
+
+    @cached_property
+    def _table(self) -> tuple[dict[str, int], csr_array]:
+        return _matrix([self._features(text) for _, text in self.all_examples])
+
+    @cached_property
+    def _weights(self) -> Matrix:
+        return self.fitted(self.likeness())
 
 
 class PatternModel(WordingModel):
@@ -136,13 +143,17 @@ class PatternModel(WordingModel):
     def __init__(self, file: str, others: Sequence[str] = ()) -> None:
         super().__init__(file, self._pattern, others)
 
-    def _likeness(self, products: Matrix) -> Matrix:
+    def _kernel(self, products: Matrix) -> Matrix:
         return products**2
+
+    @cached_property
+    def _familiar(self) -> set[str]:
+        return fixed_words(text for _, text in self.examples)
 
     @cached_property
     def _readings(self) -> dict[str, str]:
         """What each familiar word is read as."""
-        found = {word: word for word in fixed_words(text for _, text in self.examples)}
+        found = {word: word for word in self._familiar}
         for line in _lines(self._file):
             if line[0] in "=~":
                 alike = plain_words(line)

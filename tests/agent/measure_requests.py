@@ -4,9 +4,11 @@ python -m tests.agent.measure_requests CORPUS...
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 
 from agent.corpora.dialogues import read_dialogues
+from agent.loading import Sources, load_encoder
 from agent.retraction import Request
 
 # Model-written after the examples were settled. None may be added to those.
@@ -32,6 +34,15 @@ CASES = {
         забудь, что я говорила о муже | удали, пожалуйста, мой адрес | забудь, что я курю
         можешь стереть то, что я писал про долги? | убери из памяти мою фамилию
         забудь всё, что я сказал про Олю | не храни это""",
+    "erases, amid other words": """
+        yeah that was a mistake to tell you, please wipe it | can u not store that, kinda personal
+        thanks for listening but id like that deleted now | erase that pls i feel sick about it
+        sorry to be awkward, could you forget what i said about my landlord
+        my therapist's name, take it out of your memory | remove that, i dont trust apps
+        just so im safe, delete where my kids go to school | ok now forget i said it, for good
+        спасибо что выслушала, а теперь сотри это | не сохраняй это, мало ли
+        давай-ка удалим это из твоей памяти | забудь про мою судимость, очень прошу
+        я погорячился, убери из памяти то, что я сказал про тёщу""",
     "neither": """
         ugh forget it, you won't get it | oh just forget it | don't forget about my exam
         please don't ever forget my name | I forget where I put it | are you kidding?! no way
@@ -48,15 +59,20 @@ CASES = {
 }
 
 
+@cache
+def encoder():
+    return load_encoder(Sources())
+
+
 def reading(text):
-    request = Request.read(text)
+    request = Request.read(text, encoder())
     return "erases" if request.erases else "takes back" if request.act else "neither"
 
 
 def main():
     for right, block in CASES.items():
         texts = [it.strip() for line in block.strip().splitlines() for it in line.split("|")]
-        wrong = {text: found for text in texts if (found := reading(text)) != right}
+        wrong = {text: found for text in texts if (found := reading(text)) != right.split(",")[0]}
         print(f"{right}: {len(texts) - len(wrong)} of {len(texts)}. Wrong: {wrong}")
     for path in map(Path, sys.argv[1:]):
         said = [it.text for dialogue in read_dialogues(path) for it in dialogue.utterances]

@@ -27,6 +27,7 @@ def answer(question, profile=None):
         ("hey whats the date today", "It's Wednesday, 6 January 2027."),
         ("I've lost track. Which day is it?", "It's Wednesday, 6 January 2027."),
         ("а какое сегодня число", "Сегодня среда, 6 января 2027 года."),
+        ("signing a lease, whats the date", "It's Wednesday, 6 January 2027."),
         ("what time is it", "It's 15:04."),
         ("how long has it been since we spoke?", "We last talked 4 weeks ago."),
         ("когда мы общались в последний раз?", "В прошлый раз мы говорили 4 недели назад."),

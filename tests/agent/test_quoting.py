@@ -39,6 +39,22 @@ def test_facts_that_a_small_generator_would_garble_are_quoted(facts, question, r
     assert asked(facts, question, NOW + timedelta(30), INSTRUCT).route is Route.GENERATED
 
 
+def test_a_message_that_gave_no_fact_is_quoted_with_its_date():
+    conversation, _ = talk(facts=[], profile=marker_profile())
+    conversation.say("getting the boiler serviced tomorrow", NOW)
+    assert conversation.say("when did i get my boiler serviced", NOW + timedelta(3)).reply == (
+        "You told me: “getting the boiler serviced on Thursday 7 January 2027"
+        " (2 days ago, now past)”."
+    )
+
+
+def test_what_was_taken_back_is_not_quoted():
+    conversation, _ = talk(facts=[], profile=marker_profile())
+    for message in ("getting the boiler serviced tomorrow", "just kidding"):
+        conversation.say(message, NOW)
+    assert "tomorrow" not in conversation.say("when did i get my boiler serviced", NOW).reply
+
+
 def test_one_plain_fact_is_left_to_the_generator():
     assert asked([EXAM], "when is my exam?").route is Route.GENERATED
 

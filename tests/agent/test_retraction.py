@@ -3,7 +3,12 @@ import pytest
 from agent.dialogue import Kind
 from agent.profile import INSTRUCT
 from agent.retraction import Act, Request
+from bot.bench.scripted import WordEncoder
 from tests.agent.test_agent import held, talk
+
+
+def read(message):
+    return Request.read(message, WordEncoder())
 
 
 def lines(text):
@@ -45,11 +50,9 @@ I am 150 years old lol
 
 
 def test_most_requests_are_recognised():
-    taken = [
-        it for it in TAKING_BACK if Request.read(it).act in (Act.TAKE_BACK, Act.TAKE_BACK_ABOUT)
-    ]
+    taken = [it for it in TAKING_BACK if read(it).act in (Act.TAKE_BACK, Act.TAKE_BACK_ABOUT)]
     assert len(taken) >= 0.85 * len(TAKING_BACK)
-    assert sum(Request.read(it).act is Act.FORGET for it in FORGETTING) >= 0.85 * len(FORGETTING)
+    assert sum(read(it).act is Act.FORGET for it in FORGETTING) >= 0.85 * len(FORGETTING)
 
 
 @pytest.mark.parametrize(
@@ -62,14 +65,16 @@ def test_most_requests_are_recognised():
         "не надо это запоминать",
         "forget this please",
         "pls delete this",
+        "i regret telling you that, please erase it",
+        "зря я это написала, сотри из памяти",
     ],
 )
 def test_a_plain_request_to_forget_is_one_wherever_its_please_stands(message):
-    assert Request.read(message).act is Act.FORGET
+    assert read(message).act is Act.FORGET_LAST
 
 
 def test_what_only_sounds_like_a_request_changes_nothing():
-    assert [it for it in NEITHER if Request.read(it).act] == []
+    assert [it for it in NEITHER if read(it).act] == []
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def test_what_only_sounds_like_a_request_changes_nothing():
     ],
 )
 def test_a_joke_means_the_words_before_it_and_the_rest_is_still_read(message, act, rest):
-    request = Request.read(message, "Mara")
+    request = Request.read(message, WordEncoder(), "Mara")
     assert (request.act, request.rest) == (act, rest)
 
 

@@ -4,7 +4,7 @@ from agent.dialogue import Fact, Kind, Mode, Route, Turn
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT
 from agent.retrieval.subjects import Subject, subjects
-from bot.bench.scripted import scripted_agent
+from bot.bench.scripted import WordEncoder, scripted_agent
 from tests.agent.test_agent import talk
 from tests.agent.test_retraction import lines
 
@@ -28,7 +28,7 @@ I have two kids, do you have any?|how tall are you|do you remember your school?|
 
 @pytest.mark.parametrize("subject", list(ASKED))
 def test_most_questions_are_put_down_to_the_right_person(subject):
-    wrong = [it for it in ASKED[subject] if subjects(it) != {subject}]
+    wrong = [it for it in ASKED[subject] if subjects(it, WordEncoder()) != {subject}]
     assert len(wrong) <= 0.1 * len(ASKED[subject]), wrong
 
 
@@ -76,6 +76,34 @@ def test_a_fact_that_has_ended_is_shown_as_the_past(profile):
         conversation.say(message)
     shown = {fact.text for fact in generator.prompts[-1].facts}
     assert shown == {"My dog is Rex.", "My dog is Bruno (no longer true)."}
+
+
+@pytest.mark.parametrize(
+    ("fact", "message"),
+    [
+        ("I split up with Tobias.", "should i invite tobias to the party"),
+        ("Вчера умер мой пёс Иван.", "может Ивану новую миску купить?"),
+        ("У нас есть кошка Дуся.", "дусе сколько лет?"),
+    ],
+)
+@pytest.mark.parametrize("profile", [None, INSTRUCT])
+def test_a_name_finds_its_facts_in_any_case_or_inflection(fact, message, profile):
+    facts = [Fact(it, Kind.USER) for it in (fact, "I keep bees.")]
+    conversation, _ = talk(facts=facts, profile=profile)
+    assert facts[0] in [it.fact for it in conversation.say(message).used]
+
+
+def test_a_question_about_today_is_shown_no_other_date():
+    exam = Fact("The date of my exam is what I dread today.", Kind.USER)
+    conversation, generator = talk(facts=[exam], profile=INSTRUCT)
+    conversation.say("what is the date today")
+    assert generator.prompts[-1].facts == ()
+
+
+def test_a_shared_past_is_read_from_the_sentence_before_the_question():
+    conversation, generator = talk(profile=INSTRUCT)
+    conversation.say("I showed you my sketches last week. Which one did you like best?")
+    assert generator.prompts[-1].unremembered
 
 
 def test_in_a_group_a_small_generator_can_say_who_is_speaking():

@@ -82,9 +82,9 @@ async def test_nothing_is_recalled_in_view_in_plain_chat_or_of_what_was_never_sa
 
 
 async def test_a_question_that_names_someone_recalls_what_was_said_of_them(stage, ann):
-    await stage.say(ann, "Pepper is six years old", "A fine age.")
+    await stage.say(ann, "The winner was Pepper", "A fine dog.")
     await chatter(stage, ann)
-    assert await recalled(stage, ann, "How old is Pepper?") == ["Pepper is six years old"]
+    assert await recalled(stage, ann, "did Pepper win?") == ["The winner was Pepper"]
     assert await recalled(stage, ann, "How old is Rome?", "Very.") == []
 
 
