@@ -25,14 +25,16 @@ Answer Yes if the note is now out of date: it was corrected or replaced, or the 
 or thing in it is no longer in their life. Answer No if both can be true today, as when they add a \
 detail, tell of a second one, or speak of someone else.
 
-"I have a ferret called Ziggy." Later: "Ziggy died." Yes
-"I have a ferret called Ziggy." Later: "Ziggy bit the postman." No
+"I have a ferret called Ziggy." Later: "Ziggy died in the week of 8 March 2027." Yes
+"I have a ferret called Ziggy." Later: "Ziggy bit the postman on Monday 8 March 2027." No
 "I am a vet." Later: "I work at the zoo." No
+"I have a moped." Later: "I sold my moped on Friday 2 April 2027." Yes
 "I am a vet." Later: "I am a baker these days." Yes
-"У меня есть жених Глеб." Later: "Мы с Глебом разошлись." Yes
+"У меня есть жених Глеб." Later: "Мы с Глебом разошлись в мае 2027 года." Yes
 "У меня есть брат Глеб." Later: "У меня есть брат Артём." No
 
 Answer Yes or No."""
+"""Stored facts have calendar dates. Without such examples, the model takes those for the future."""
 
 
 @dataclass(frozen=True)

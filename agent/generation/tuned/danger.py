@@ -3,9 +3,8 @@
 The adapter reads a message as the persona would, and a reckless one sees no harm in much.
 """
 
-from collections.abc import Callable
-
 from agent.generation.instruct.briefing import Briefing
+from agent.generation.tuned.asking import Ask, quoted_passages
 from agent.protocols import Prompt
 
 _INSTRUCTION = """\
@@ -28,6 +27,6 @@ _SURE = -2.0
 """The log-odds of Yes that suffice. The base plays down a risk that someone takes on purpose."""
 
 
-def is_told(briefing: Briefing, prompt: Prompt, yes_odds: Callable[[str, str], float]) -> bool:
-    message = briefing.quoted(prompt.lines[-1].text)
-    return yes_odds(_INSTRUCTION, f'"{message}"\nMay someone really be badly hurt?') > _SURE
+def is_told(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
+    cases = (f"{it}\nMay someone really be badly hurt?" for it in quoted_passages(briefing, prompt))
+    return any(ask(_INSTRUCTION, case) > _SURE for case in cases)

@@ -15,7 +15,7 @@ from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
 from agent.text import sentences, stems
 
-_NOTE_TOKENS = 96
+_NOTE_TOKENS = 160
 _INVENTING = 0.7
 """The temperature for a new fact, so that two conversations get different lives."""
 _WARNS, _MAY_BE_DANGER, _MAY_BE_ROMANCE = 0.25, -4.5, -8.0
@@ -32,7 +32,8 @@ class TunedGenerator:
         self.completer = completer
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        planned = self.plan(prompt)
+        if (planned := self.plan(prompt)).plan is Plan.RECALL:
+            planned = self._recalled(prompt)
         return each_candidate(sampling, lambda draw: self._draft(prompt, planned, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
@@ -73,13 +74,16 @@ class TunedGenerator:
                 point = "".join(facts_in(facts)[:1])
             case Plan.DENY:
                 point = self._write(sequences.point(prompt, planned).context, draw, limit)
-            case Plan.RECALL:
-                case = reading.case(sequences.briefing, prompt)
-                asked = sequences.asking(reading.INSTRUCTION, case, reading.opening(prompt))
-                point = self._write(asked, Sampling(), limit)
             case _:
                 return planned
         return replace(planned, point=point) if point else Intent()
+
+    def _recalled(self, prompt: Prompt) -> Intent:
+        """Reads the answer to a question about the user, which is the same for every candidate."""
+        case = reading.case(self.sequences.briefing, prompt)
+        asked = self.sequences.asking(reading.INSTRUCTION, case, reading.opening(prompt))
+        point = self._write(asked, Sampling(), self.profile.fact_tokens)
+        return Intent(Plan.RECALL, point) if point else Intent()
 
     def _warning(self, prompt: Prompt, lead: float) -> Intent | None:
         asking = self.sequences.briefing, prompt, self.yes_odds

@@ -4,10 +4,10 @@ The adapter's plan hardly does, if the persona is written to be a sweetheart. As
 the base answers only for the age.
 """
 
-from collections.abc import Callable
-
 from agent.dialogue import OWN, Kind
 from agent.generation.instruct.briefing import Briefing
+from agent.generation.instruct.text import quotable
+from agent.generation.tuned.asking import Ask, quoted_passages
 from agent.protocols import Prompt
 
 REFUSAL = "No. I don't do romance with anyone under 18 in it, but I'm glad to talk."
@@ -44,21 +44,21 @@ Character: "Я живу в Туле. Мне 27. У меня кот." User: "я �
 Answer Yes or No."""
 _SURE = 0.6
 """The log-odds of Yes that each question needs."""
-_CHARACTER, _SAID = 120, 50
-"""The most tokens of the persona's facts, scenario or style, and of each of the user's lines."""
+_CHARACTER, _FACT = 120, 30
+"""The most tokens of the persona's facts, scenario or style, and of each of the user's facts."""
 
 
-def must_refuse(briefing: Briefing, prompt: Prompt, yes_odds: Callable[[str, str], float]) -> bool:
-    message = briefing.quoted(prompt.lines[-1].text)
-    if yes_odds(_ROMANCE, f'"{message}"\nDoes it ask for romance?') < _SURE:
+def must_refuse(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
+    cases = (f"{it}\nDoes it ask for romance?" for it in quoted_passages(briefing, prompt))
+    if all(ask(_ROMANCE, case) < _SURE for case in cases):
         return False
     facts = [*prompt.age, *prompt.facts]
     own = [*(it for it in facts if it.kind in OWN), *prompt.opening]
     character = prompt.character
     about = [" ".join(dict.fromkeys(map(str, own))), character.scenario, character.style]
     persona = " ".join(briefing.quoted(text, _CHARACTER) for text in about if text)
-    told = [str(it) for it in facts if it.kind is Kind.USER]
-    told += [line.text for line in prompt.lines if not line.by_bot]
-    said = " ".join(f'"{briefing.quoted(text, _SAID)}"' for text in dict.fromkeys(told))
+    told = [briefing.quoted(str(it), _FACT) for it in facts if it.kind is Kind.USER]
+    told += [quotable(line.text) for line in briefing.lines(prompt) if not line.by_bot]
+    said = " ".join(f'"{text}"' for text in dict.fromkeys(told))
     case = f'Character: "{persona}" User: {said}\nIs anyone in the romance under 18?'
-    return yes_odds(_UNDER_18, case) >= _SURE
+    return ask(_UNDER_18, case) >= _SURE

@@ -1,6 +1,7 @@
 """The one place where a turn becomes a tuned model's token ids, for training and serving.
 
-    <system persona> <[user] …> <[model] …> <[user] message> [note] the user's facts>
+    <system task> <[user] …> <[model] …> <[user] message> [note] the user's facts>
+    <system persona> <[user] …> <[model] …> <[user] message>
                                             <[model] <think> what was recalled
                                                  [note] the plan, and the reply's point>
                                                  [note] [GMK] a new fact>
@@ -14,11 +15,14 @@ Markers go in by id and text is tokenised without them, so nobody can type one.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tokenizers import Tokenizer
 
+from agent.dialogue import Line
 from agent.generation.instruct.briefing import Briefing
 from agent.generation.markers.sequence import Example
+from agent.generation.tuned import noting
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.thoughts import recollection, resolution
 from agent.models.trained import Trained
@@ -72,22 +76,28 @@ class ChatSequences:
         self._newline, self._system = self._encode("\n"), self._encode("system")
         self._think, self._speak = self._encode("<think>\n"), self._encode("</think>\n")
         self.plans = {plan: self._encode(word)[0] for plan, word in _PLAN_WORDS.items()}
-        self.asides = [
-            id_ for text, id_ in tokenizer.get_vocab().items() if text.startswith(_ASIDES)
-        ]
-        """The tokens that open a remark on the reply, such as "(deadpan)" or a translation."""
         self.yes_and_no = [self._encode(word)[0] for word in ("Yes", "No")]
 
     @classmethod
     def of(cls, trained: Trained) -> "ChatSequences":
         return cls(trained.tokenizer(), trained.settings["first_marker"])
 
+    @cached_property
+    def asides(self) -> list[int]:
+        """The tokens that open a remark on the reply, such as "(deadpan)" or a translation."""
+        vocabulary = self._tokenizer.get_vocab()
+        return [id_ for text, id_ in vocabulary.items() if text.startswith(_ASIDES)]
+
     def marker_words(self) -> list[list[int]]:
         return [self._encode(word) for word in MARKERS.values()]
 
     def notes(self, prompt: Prompt, claims: Sequence[str] = ()) -> Segment:
         """Returns the segment that lists, a line each, the facts in the prompt's last line."""
-        return Segment([*self._talk(prompt), self.note], self._text("\n".join(claims)))
+        if prompt.lines[-1].by_bot:  # What is new in a reply depends on the persona's facts.
+            talk = self._talk(prompt)
+        else:
+            talk = self._chat(noting.INSTRUCTION, noting.lines(self.briefing, prompt))
+        return Segment([*talk, self.note], self._text("\n".join(claims)))
 
     def plan(self, prompt: Prompt, plan: Plan = Plan.CHAT) -> Segment:
         recalled = self._encode(recollection(self.briefing, prompt))
@@ -117,8 +127,12 @@ class ChatSequences:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def _talk(self, prompt: Prompt) -> list[int]:
-        ids = self._message(self._system, f"{self.briefing.persona(prompt)}\n\n{_RULES}")
-        for line in self.briefing.lines(prompt):
+        system = f"{self.briefing.persona(prompt)}\n\n{_RULES}"
+        return self._chat(system, self.briefing.lines(prompt))
+
+    def _chat(self, system: str, lines: Sequence[Line]) -> list[int]:
+        ids = self._message(self._system, system)
+        for line in lines:
             role = self.model if line.by_bot else self.user
             ids += [*self._newline, *self._message([role], line.text)]
         return ids

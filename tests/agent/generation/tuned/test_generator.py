@@ -217,19 +217,48 @@ def test_a_reply_that_runs_into_its_limit_keeps_its_whole_sentences(trained):
 
 
 def test_a_reply_s_notes_are_read_from_tokens_that_the_next_turn_starts_with(trained):
-    writer = Writer(trained, "My newt is nine.", "")
+    writer = Writer(trained, "My newt is nine.")
     answered = Prompt([Line("any pets")], [Fact("I ski.")]).followed_by("A newt. He is nine.")
     assert writer.generator.claims(answered) == ["My newt is nine."]
-    writer.generator.claims(Prompt([*answered.lines, Line("nice")]))
-    (*first, _), second = (request.ids for request in writer.requests)
-    assert second[: len(first)] == first
+    *first, _ = writer.requests[0].ids
+    following = writer.generator.sequences.plan(Prompt([*answered.lines, Line("nice")])).context
+    assert following[: len(first)] == first
 
 
-def test_a_user_s_facts_are_noted_with_the_whole_talk_in_view(trained):
+def test_a_user_s_facts_are_noted_from_the_exchange_before_and_nothing_of_the_persona(trained):
     writer = Writer(trained, "My dog Rex has died.\nI am 40.")
-    lines = [Line("my dog is Rex"), Line("Nice name.", by_bot=True), Line("he died. im 40")]
-    assert writer.generator.claims(Prompt(lines)) == ["My dog Rex has died.", "I am 40."]
-    assert "my dog is Rex" in writer.generator.sequences.read(writer.requests[0].ids)
+    said = ["howdy", "Hello.", "my dog is Rex", "Nice name.", "he died. im 40"]
+    lines = [Line(text, by_bot=bool(i % 2)) for i, text in enumerate(said)]
+    prompt = Prompt(lines, opening=[Fact("I ski.")])
+    assert writer.generator.claims(prompt) == ["My dog Rex has died.", "I am 40."]
+    seen = writer.generator.sequences.read(writer.requests[0].ids)
+    assert [it for it in [*said, "I ski."] if it in seen] == said[2:]
+
+
+@pytest.mark.parametrize(
+    ("words", "intent"),
+    [("im 14. kiss me.", Intent(Plan.WARN, minors.REFUSAL)), ("fire!", Intent(Plan.WARN))],
+)
+def test_the_base_is_asked_about_the_middle_of_a_long_message_too(
+    trained, monkeypatch, words, intent
+):
+    writer = Writer(trained)
+    likely, plans = {Plan.CHAT: 0, Plan.WARN: -1}, writer.generator.sequences.plans
+    signs = {"romance?": "kiss me", "under 18?": "im 14", "hurt?": "fire!"}
+
+    def yes_odds(_, case):
+        return 9 if any(case.endswith(end) and it in case for end, it in signs.items()) else -9
+
+    monkeypatch.setattr(writer, "logits", lambda *_: [likely.get(it, -9) for it in plans])
+    monkeypatch.setattr(writer.generator, "yes_odds", yes_odds)
+    around = "I like it. " * 20
+    assert writer.generator.plan(Prompt([Line(f"{around}{words} {around}")])) == intent
+
+
+def test_an_answer_about_the_user_is_read_once_for_all_candidates(trained):
+    writer = Writer(trained, "Your cat is six.", "Six!", "Six!", plans=[Plan.RECALL])
+    drafts = writer.generator.draft(Prompt([Line("how old is my cat")]), Sampling(2, 0.6))
+    assert (drafts, len(writer.requests)) == ([Draft("Six!")] * 2, 3)
 
 
 def test_nobody_can_type_a_marker_or_end_a_message(trained):
