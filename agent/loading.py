@@ -71,7 +71,14 @@ def load_filter(sources: Sources) -> Filter:
     @cache
     def judge() -> Generator | None:
         trained = None if sources.generator_url else _local_trained(sources)
-        return load_generator(sources) if trained and is_tuned(trained) else None
+        if not (trained and is_tuned(trained)):
+            return None
+        if sizes.free_memory() < sizes.TO_LOAD:  # Or the system may kill the bot to make room.
+            raise ModelError(
+                f"This needs the large generator's opinion, and so {sizes.TO_LOAD / sizes.GB} GB "
+                "of free memory. Stop the bot first, or set INCHARACTER_SIZE=small to do without"
+            )
+        return load_generator(sources)
 
     def yes_odds(instruction: str, case: str) -> float | None:
         generator = judge()

@@ -13,6 +13,8 @@ MEMORY = 7.5 * GB
 """What the large generator needs of a machine. One that is sold with 8 GB reports a little less."""
 TORCH_MEMORY = 16 * GB
 """The same with the model unrounded."""
+TO_LOAD = 4.5 * GB
+"""What must be free, for a command to load it beside a running bot."""
 DISK = 15 * GB
 """Free space, for all the downloads and their converted copies."""
 
@@ -62,6 +64,10 @@ def memory_limit() -> float:
         with suppress(OSError, ValueError):  # There is no such file, or it says "max".
             limits.append(int(path.read_text("ascii")))
     return float(min(limits))
+
+
+def free_memory() -> float:
+    return float(psutil.virtual_memory().available)
 
 
 def free_space(*folders: Path) -> float:

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Unpack
@@ -24,6 +24,7 @@ from bot.turn.recall import embed_stale
 from bot.turn.service import TurnService
 from bot.turn.trace import summary
 from memory.database import Database
+from memory.embedded import EmbeddedServer
 from memory.sheet import Sheet
 from memory.tables.facts import FactKind
 
@@ -55,7 +56,21 @@ def _in_new_process(
     settings: Settings, sheets: Sequence[Sheet], phase: Phase
 ) -> tuple[str, list[Said]]:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(_run, settings, sheets, phase).result()
+        try:
+            return process.submit(_run, settings, sheets, phase).result()
+        except (KeyboardInterrupt, SystemExit):
+            _abandon(settings.home)
+            raise
+
+
+def _abandon(home: Path) -> None:
+    """Ends a run whose chats may take an hour, and its Postgres, which the last to leave stops."""
+    for child in active_children():
+        child.kill()
+        child.join()
+    server = EmbeddedServer(home)
+    server.attach()
+    server.detach()
 
 
 def _run(settings: Settings, sheets: Sequence[Sheet], phase: Phase) -> tuple[str, list[Said]]:

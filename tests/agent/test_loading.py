@@ -173,6 +173,10 @@ def test_a_filter_by_itself_has_a_judge_wherever_the_bot_would(tmp_path, monkeyp
     def judges(**sources):
         return load_filter(Sources(torch=True, **sources)).yes_odds("Is it so?", "Yes.") is not None
 
+    monkeypatch.setattr("agent.sizes.free_memory", lambda: 2e9)
+    with pytest.raises(ModelError, match="Stop the bot first"):
+        judges(size=Size.LARGE)
+    monkeypatch.setattr("agent.sizes.free_memory", lambda: 5e9)
     assert judges(size=Size.LARGE)
     assert judges(generator=folder, size=Size.SMALL)
     assert not judges(size=Size.SMALL)

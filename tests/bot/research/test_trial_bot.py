@@ -1,12 +1,20 @@
 """The evaluations that chat, on the small shipped models, each run in a process of its own."""
 
 import json
+import os
+import signal
+import time
+from functools import partial
 
+import psutil
 import pytest
 import yaml
 from typer.testing import CliRunner
 
+from agent.dialogue import Mode
 from bot.cli import evaluate
+from bot.research.trial_bot import trial_runs
+from bot.settings import read_settings
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -52,3 +60,19 @@ def test_a_message_s_time_and_forwarding_reach_what_is_stored(tmp_path):
     [stored] = [it for it in (tmp_path / "out/facts.csv").open() if ",stored," in it]
     assert "interview" in stored
     assert "9 March 2026" in stored
+
+
+def interrupt(record, _bot):
+    own = psutil.Process()
+    record.write_text(" ".join(str(it.pid) for it in [own, *own.children(recursive=True)]))
+    os.kill(own.ppid(), signal.SIGINT)
+    time.sleep(3600)
+
+
+def test_an_interrupted_run_ends_at_once_with_its_database(tmp_path):
+    with pytest.raises(KeyboardInterrupt), trial_runs(read_settings(), [ADA], Mode.HYBRID) as play:
+        play(partial(interrupt, tmp_path / "pids"))
+    started = (tmp_path / "pids").read_text().split()
+    running = {it.pid for it in psutil.process_iter(["status"]) if it.info["status"] != "zombie"}
+    assert len(started) > 1
+    assert running.isdisjoint(map(int, started))
