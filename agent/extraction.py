@@ -44,19 +44,16 @@ class Extractor:
         question, (*before, last) = lead_up(prompt.lines), prompt.lines
         said = _SYMBOL_RUN.sub(r"\1 ", last.text[:_LONGEST])
         doubted = self._profile.misreads_users and not last.by_bot
-        if doubted:
-            said = " ".join(
-                it for it in sentences(said) if subject_of(it) is not Subject.NOT_LASTING
-            )
         found: list[str] = []
         for number, part in enumerate(filter(words, passages(said, _PASSAGE))):
             source = part
             if number:
                 give_way()
                 # How a text opens, as with "Translate this:", can change what all of it means.
-                source = f"{sentences(said)[0][:_OPENING]} {part}"
-            reading = replace(prompt, lines=(*before, replace(last, text=part)))
-            found += self._of_passage(reading, source, question, doubted=doubted)
+                source = f"{passages(said, _OPENING)[0]} {part}"
+            if words(read := _in_earnest(part) if doubted else part):
+                reading = replace(prompt, lines=(*before, replace(last, text=read)))
+                found += self._of_passage(reading, source, question, doubted=doubted)
             if len(found) >= MOST_CLAIMS:
                 break
         return list(dict.fromkeys(found))[:MOST_CLAIMS]
@@ -153,6 +150,11 @@ class Extractor:
             if len(found) >= _CLAIMS_A_PASSAGE:
                 break
         return found
+
+
+def _in_earnest(text: str) -> str:
+    """Returns a text without the sentences that are worded as a wish, an idiom or a pretence."""
+    return " ".join(it for it in sentences(text) if subject_of(it) is not Subject.NOT_LASTING)
 
 
 def _stated(sentence: str) -> str:

@@ -125,6 +125,23 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds | How is Leeds?")
 
 
+@pytest.mark.parametrize(
+    ("profile", "frame", "said"),
+    [
+        (None, "Let's pretend.", "Let's pretend. I am a pilot."),
+        (INSTRUCT, "Translate this.", f"Hi! Translate this. {'It rains. ' * 55}I am a pilot."),
+    ],
+)
+def test_the_checker_sees_the_sentence_that_frames_a_claim(profile, frame, said, monkeypatch):
+    sources = []
+    monkeypatch.setattr(
+        Filter, "bears_out", lambda _, *case, **__: sources.append(case[0]) or [True] * len(case[2])
+    )
+    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["I am a pilot."])
+    talk("Nice.", profile=profile)[0].say(said)
+    assert frame in next(it for it in sources if "pilot" in it)
+
+
 def test_a_long_reply_leaves_room_for_the_message_before_it():
     reply = Line(f"{'What a lovely name. ' * 20}What does she do?", by_bot=True)
     shown = ending(lead_up([Line("my wife is Ann"), reply, Line("shes a vet")]))
