@@ -55,10 +55,10 @@ def case(briefing: Briefing, prompt: Prompt) -> str:
     *earlier, asked = briefing.lines(prompt)
     theirs = replace(prompt, facts=[it for it in prompt.facts if it.kind is Kind.USER])
     parts = [
-        briefing.today(prompt),
         prompt.speaker and f'User: "My name is {briefing.quoted(prompt.speaker)}."',
         *(f'{"You" if line.by_bot else "User"}: "{quotable(line.text)}"' for line in earlier),
         *briefing.recalled(theirs, _FRAMES),
+        briefing.today(prompt),  # Last, or a date in an earlier line is taken for it.
         f'Question: "{quotable(asked.text)}"',
     ]
     return "\n".join(filter(None, parts))
