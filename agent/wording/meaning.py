@@ -6,6 +6,8 @@ from functools import cached_property
 from threading import Lock
 
 import numpy as np
+from joblib import Memory
+from platformdirs import user_cache_path
 
 from agent.dialogue import Vector
 from agent.protocols import Encoder
@@ -13,18 +15,19 @@ from agent.wording import UNFAMILIAR, Features, Matrix, PatternModel, fixed_word
 
 _FAMILIAR = 4
 """How many examples a word must be in, not to be read as a blank."""
-_vectors: dict[tuple[str, int], dict[str, Vector]] = {}
-_embedding = Lock()
 
 
 def embedded(examples: Sequence[str], encoder: Encoder) -> Vector:
-    """Returns the vectors of examples. Each is embedded once, however many models share it."""
+    """Returns the vectors of examples. They take seconds, so the cache folder keeps them."""
     texts = [it.replace("{", "").replace("}", "") for it in examples]
-    with _embedding:
-        known = _vectors.setdefault((encoder.name, encoder.dimensions), {})
-        if new := sorted(set(texts) - known.keys()):
-            known |= zip(new, encoder.candidates(new), strict=True)
-        return np.array([known[it] for it in texts])
+    cache = Memory(user_cache_path("incharacter") / "examples", verbose=0)
+    maker = type(encoder).__name__, encoder.name, encoder.dimensions
+    vectors: Vector = cache.cache(_embedded, ignore=["encoder"])(texts, encoder, maker)
+    return vectors
+
+
+def _embedded(texts: Sequence[str], encoder: Encoder, _maker: object) -> Vector:
+    return encoder.candidates(texts)
 
 
 def pooled(scores: Mapping[str, float], labels: Iterable[str]) -> float:
