@@ -6,7 +6,7 @@ from datetime import datetime
 
 from agent.agent import Agent
 from agent.character import Character
-from agent.dialogue import Episode, Fact, Mode, Outcome, Retraction, System, Turn
+from agent.dialogue import Episode, Fact, Kind, Mode, Outcome, Retraction, System, Turn
 from agent.history import MAX_EXCHANGES, PastTurn, history, last_talk, referents
 from agent.notebook import Bank, Notebook
 from agent.view import out_of_view
@@ -50,7 +50,8 @@ class Conversation:
             last_talk=last_talk(self._past[-MAX_EXCHANGES - 1 :], now),
         )
         outcome = self._agent.respond(turn, self.notebook)
-        self._keep(PastTurn(message, outcome.reply, now, id=count + 1), outcome)
+        used = [it.fact for it in outcome.used if it.fact.kind is Kind.USER]
+        self._keep(PastTurn(message, outcome.reply, now, id=count + 1, used=used), outcome)
         return outcome
 
     def _keep(self, turn: PastTurn, outcome: Outcome) -> None:

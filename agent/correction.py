@@ -69,7 +69,8 @@ class Corrector:
             return None  # It addresses the character, or picks from what that has offered.
         [query] = self._encoder.queries([turn.message], Search.FACT)
         facts = [fact for fact, _ in recall.facts(query, [Kind.USER], _SEARCHED)]
-        own = [fact for fact in facts if fact.turn_id in turn.referents]
+        meant = {it.turn_id for it in turn.referents} - {None}
+        own = [fact for fact in facts if fact.turn_id in meant]
         said = _last_said(turn)
         before = said.message if said else ""
         if _read(before):  # That was a correction too, and its facts say what it came to.
@@ -170,7 +171,7 @@ def _is_value(text: str) -> bool:
 def _last_said(turn: Turn) -> Turn | None:
     """Returns the speaker's message before this one, as it stood then."""
     places = [i for i, line in enumerate(turn.history) if not line.by_bot]
-    if not (places and turn.referents):
+    if not (places and any(it.turn_id for it in turn.referents)):
         return None
     line, before = turn.history[places[-1]], turn.history[: places[-1]]
     if line.forwarded or len(line.text) > _LONGEST_MENDED:

@@ -66,6 +66,8 @@ class Fact:
     """Whether it is a user's fact that a newer one has ended."""
     ended_by: int | None = field(default=None, compare=False)
     """The turn in which that one was said."""
+    displaced_by: int | None = field(default=None, compare=False)
+    """That one's id, if it was written with a command and so has no turn."""
 
     def __str__(self) -> str:
         """The form that is embedded, prompted with and shown."""
@@ -131,6 +133,17 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Referent:
+    """What "that" may mean: an exchange or, with no turn, a fact written with a command."""
+
+    turn_id: int | None
+    facts: Sequence[Fact] = ()
+    """That fact, or those of the speaker's that the reply was given."""
+    message: str = ""
+    reply: str = ""
+
+
+@dataclass(frozen=True)
 class Turn:
     """A message to answer, with the conversation that led to it, oldest line first."""
 
@@ -158,8 +171,8 @@ class Turn:
     """The line that the message replies to, if that was said before `history` began."""
     cue: Cue | None = None
     """Set when the character writes first. The message is then empty."""
-    referents: Sequence[int] = ()
-    """The ids of the turns that a "just kidding" may mean, likeliest first."""
+    referents: Sequence[Referent] = ()
+    """What a "just kidding" may mean, likeliest first."""
     last_talk: datetime | None = None
     """When the speaker wrote before their latest long pause, if that was within a few turns."""
 
@@ -194,8 +207,10 @@ class Retraction:
     """The facts that those had ended, and that hold again."""
     turn_ids: frozenset[int] = frozenset()
     """The turns that told of it, which are recalled no more."""
-    subject: tuple[str, ...] = ()
-    """Any other turn whose message has most of these words tells of it too."""
+    subjects: tuple[tuple[str, ...], ...] = ()
+    """Any other turn whose message has most of the words of one of these tells of it too."""
+    is_whole: bool = True
+    """Whether all that the message names was found."""
 
 
 @dataclass(frozen=True)

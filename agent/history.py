@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import TypeVar
 
-from agent.dialogue import Line
+from agent.dialogue import Fact, Line, Referent
 
 T = TypeVar("T")
 
@@ -56,6 +56,8 @@ class PastTurn:
     unseen: str = ""
     id: int | None = None
     """None if there is nothing in it to take back."""
+    used: Sequence[Fact] = ()
+    """The speaker's facts that the reply was given."""
 
 
 def history(
@@ -86,16 +88,17 @@ def last_talk(latest: Sequence[PastTurn], now: datetime) -> datetime | None:
     return next((before for after, before in pairwise(times) if after - before > PAUSE), None)
 
 
-def referents(latest: Sequence[PastTurn]) -> list[int]:
-    """Returns the ids of the turns that a "just kidding" may mean, likeliest first.
+def referents(latest: Sequence[PastTurn], note: Fact | None = None) -> list[Referent]:
+    """Returns what a "just kidding" may mean, likeliest first.
 
-    That is the last one. It may also reach past a bare "yes" or "lol".
+    That is the last turn. It may also reach past a bare "yes" or "lol", as far as a `note` that was
+    written with a command before these turns.
     """
-    found = []
-    for turn in reversed(latest[-_REACH:]):
+    found: list[Referent] = []
+    for turn in reversed(latest):
         if turn.id is None or not turn.in_character:
-            break
-        found.append(turn.id)
-        if len(turn.message.split()) > 1:
-            break
-    return found
+            return found
+        found.append(Referent(turn.id, turn.used, turn.message, turn.reply))
+        if len(turn.message.split()) > 1 or len(found) == _REACH:
+            return found
+    return [*found, Referent(None, [note])] if note else found

@@ -6,6 +6,14 @@ from agent.languages import fixed_line_language
 from agent.retraction import Act, Request
 
 _FORGOTTEN = {"en": "Okay, I've forgotten that.", "ru": "Хорошо, этого я больше не помню."}
+_PARTLY = {
+    "en": "I've forgotten some of that, but can't find the rest. /memory lists what I keep.",
+    "ru": "Часть этого удалена, а остального я не нахожу. Всё, что я храню, есть в /memory.",
+}
+_NOT_KEPT = {
+    "en": "Okay, I won't remember what you say in this message. Nothing earlier is deleted.",
+    "ru": "Хорошо, сказанное в этом сообщении я не запомню. Ничего из прежнего не удалено.",
+}
 _NOT_FOUND = {
     "en": "I can't find that in my memory, so I've deleted nothing. /memory lists what I keep.",
     "ru": "Не нахожу этого в памяти, поэтому ничего не удалено. Всё, что я храню, есть в /memory.",
@@ -30,8 +38,12 @@ _DONT_REMEMBER = {
 
 def after_erasing(turn: Turn, request: Request, retraction: Retraction) -> str:
     """Says what was done about a request to forget, without repeating what was forgotten."""
-    lines = _FORGOTTEN if retraction.facts or retraction.turn_ids else _NOT_FOUND
-    lines = _TOO_MUCH if request.act is Act.FORGET_ALL else lines
+    if request.act is Act.FORGET_ALL:
+        lines = _TOO_MUCH
+    elif retraction.facts or retraction.turn_ids:
+        lines = _FORGOTTEN if retraction.is_whole else _PARTLY
+    else:
+        lines = _NOT_KEPT if retraction.is_whole else _NOT_FOUND
     return lines[fixed_line_language(turn, request.words)]
 
 

@@ -42,7 +42,8 @@ class StoredRecall:
         found = []
         for hit in self._ask(lambda v: v.nearest_past(self._scope, self._encoder, query, limit)):
             ended_by = self._scope.restored.get(hit.id, hit.retired_by_turn_id)
-            found.append((replace(fact_of(hit), past=True, ended_by=ended_by), hit.cosine))
+            fact = replace(fact_of(hit), ended_by=ended_by, displaced_by=hit.displaced_by_id)
+            found.append((replace(fact, past=True), hit.cosine))
         return found
 
     def opening(self, limit: int) -> list[Fact]:

@@ -31,7 +31,10 @@ def past_turn(turn: StoredTurn, zone: tzinfo, reinstated: Collection[int] = ()) 
     at, medium = turn.sent_at.astimezone(zone), turn.trace.medium
     retracted = turn.trace.retracted and turn.id not in reinstated
     turn_id = None if retracted or turn.trace.retracts else turn.id
-    return PastTurn(turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium), turn_id)
+    used = [Fact(it.text, Kind.USER, id=it.id) for it in turn.trace.used if it.kind == Kind.USER]
+    return PastTurn(
+        turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium), turn_id, used
+    )
 
 
 def fact_of(row: Hit | StoredFact) -> Fact:

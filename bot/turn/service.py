@@ -26,6 +26,7 @@ from bot.turn.indexing import pieces_of
 from bot.turn.media import ask_about, is_uncaptioned, unseen
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.recall import StoredRecall, embed_stale
+from bot.turn.referents import within_reach
 from bot.turn.reminders import settle, without_promise
 from bot.turn.reminders.settlement import Settlement
 from bot.turn.rows import character_of, past_turn
@@ -241,7 +242,7 @@ class TurnService:
             setup = await self._setup(stores, conversation)
             past = await stores.turns.recent(conversation.id, speaker_id, MAX_EXCHANGES + 1)
             past = past[:-1] if instead_of else past
-            meant = await _meant(stores, participant, said, past)
+            meant, note = await within_reach(stores, participant, said, past, instead_of)
             person = await stores.people.get(speaker_id)
         agent, setup = await self.generators.agent_for(setup)
         window, zone = agent.profile.window, self._zone_of(person)
@@ -265,7 +266,7 @@ class TurnService:
             speaker=person.name if person and participant.in_group else "",
             out_of_view=out_of_view(latest, total, agent.profile, said.text, quoted),
             quoted=quoted.text if quoted and is_old else "",
-            referents=referents([past_turn(each, zone, undone.retracts) for each in meant]),
+            referents=referents([past_turn(each, zone, undone.retracts) for each in meant], note),
             last_talk=last_talk(latest, now),
             cue=said.cue,
         )
@@ -333,16 +334,6 @@ def why_no_retry(last: StoredTurn | None) -> str:
     if last.trace.cue:
         return _("I wrote that one first, so there's no message to answer again.")
     return _("I've forgotten that message, so I can't answer it again.")
-
-
-async def _meant(
-    stores: Stores, participant: Participant, said: UserMessage, past: Sequence[StoredTurn]
-) -> Sequence[StoredTurn]:
-    """Returns the turns among which "that" is to be found. A reply means its own, or none."""
-    if not (said.is_reply or said.quoted):
-        return past
-    turn = await stores.turns.get(said.quoted_turn_id) if said.quoted_turn_id else None
-    return [turn] if turn and turn.speaker_id == participant.speaker_id else []
 
 
 def _edited(turn: StoredTurn, said: UserMessage) -> UserMessage:

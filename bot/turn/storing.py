@@ -104,7 +104,7 @@ async def erase(stores: Stores, participant: Participant, retraction: Retraction
     await stores.people.forget_talk(
         *place,
         retraction.turn_ids,
-        [retraction.subject] if retraction.subject else [],
+        retraction.subjects,
         participant.asked_in,
     )
 

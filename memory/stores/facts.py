@@ -49,8 +49,22 @@ class Facts(Store):
         """Stores a fact that a person has written about themselves. The next turn embeds it."""
         fact = StoredFact(kind=FactKind.USER, text=text, said_at=at)
         fact.conversation_id, fact.speaker_id = conversation_id, speaker_id
+        await self._insert(fact)
+        await self._session.exec(
+            update(StoredFact).where(_among(replaces), ACTIVE).values(displaced_by_id=fact.id)
+        )
         await self.retire(replaces, Retirement.REPLACED)
-        return await self._insert(fact)
+        return fact
+
+    async def last_note(self, conversation_id: int, speaker_id: int | None) -> StoredFact | None:
+        """Returns the speaker's latest fact that has no turn, even if it is retired."""
+        query = select(StoredFact).options(WITHOUT_VECTOR).filter_by(kind=FactKind.USER)
+        query = query.filter_by(
+            conversation_id=conversation_id, speaker_id=speaker_id, turn_id=None
+        )
+        return (
+            await self._session.exec(query.order_by(col(StoredFact.id).desc()).limit(1))
+        ).first()
 
     async def of_conversation(
         self, conversation_id: int, speaker_id: int | None

@@ -39,7 +39,8 @@ class Retention(Store):
             col(StoredTurn.speaker_id) == StoredFact.speaker_id,
         )
         told = (col(StoredFact.kind) == FactKind.USER) & (col(StoredFact.created_at) < cutoff)
-        retired = (col(StoredFact.retired_at) < cutoff) & col(StoredFact.displaced_by_id).is_(None)
+        may_go = col(StoredFact.displaced_by_id).is_(None) | col(StoredFact.persona_id).is_(None)
+        retired = (col(StoredFact.retired_at) < cutoff) & may_go
         count = (
             await self._delete(StoredTurn, col(StoredTurn.created_at) < cutoff, limit)
             or await self._delete(StoredFact, retired, limit)

@@ -77,6 +77,7 @@ class Hit(NamedTuple):
     said_at: datetime
     turn_id: int | None
     retired_by_turn_id: int | None
+    displaced_by_id: int | None
     cosine: float
 
 

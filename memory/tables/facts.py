@@ -76,7 +76,7 @@ class StoredFact(Embedded, table=True):
     retirement: Retirement | None = enum_column(Retirement, default=None)
     retired_by_turn_id: int | None = foreign_key("turn", "SET NULL", default=None, index=True)
     displaced_by_id: int | None = foreign_key("fact", "SET NULL", default=None, index=True)
-    """The promoted fact that replaced this one in canon. If that is erased, this one comes back."""
+    """The promoted fact, or the user's note, that replaced this one. If that goes, this returns."""
     said_at: datetime = timestamp_now()
     """When the message that it came of was sent."""
     created_at: datetime = timestamp_now()

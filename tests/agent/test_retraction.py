@@ -137,3 +137,27 @@ def test_a_request_to_forget_deletes_its_subject_alone_and_says_so():
     assert held(conversation, Kind.USER) == ["I keep bees."]
     conversation.say("Hello")
     assert "brother" not in repr(generator.prompts[-1])
+
+
+@pytest.mark.parametrize(
+    ("message", "subjects"),
+    [
+        ("forget my address and phone number please", ["address", "phone number"]),
+        ("Forget my age. Also forget that I have asthma.", ["age", "asthma"]),
+        ("forget my age and delete my address", ["age", "address"]),
+        ("forget what I said about Tom and Anna", ["tom", "anna"]),
+        ("forget that I smoke and that I have asthma", ["smoke", "asthma"]),
+        ("забудь мой возраст и мой адрес", ["возраст", "адрес"]),
+        ("forget that I work at Marks and Spencer", ["work marks spencer"]),
+        ("please forget my address, my son is nosy", ["address"]),
+    ],
+)
+def test_a_list_names_each_of_its_items(message, subjects):
+    request = read(message)
+    assert [" ".join(it.subject) for it in (request, *request.further)] == subjects
+
+
+def test_a_request_does_not_store_what_its_own_message_has_just_told():
+    conversation, _ = talk()
+    conversation.say("My age is 38. Forget my age. I keep bees.")
+    assert held(conversation, Kind.USER) == ["I keep bees."]

@@ -1,9 +1,13 @@
 """Taking back and forgetting in a stored conversation, with /undo, /retry and edits."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from agent.protocols import Draft
+from bot.bench.scripted import scripted_agent
 from bot.turn.indexing import index_turns
+from bot.turn.notes import note
 from bot.turn.participant import UserMessage
 
 PAST = "SELECT text FROM fact WHERE retirement = 'replaced'"
@@ -174,3 +178,87 @@ async def test_a_reminder_that_is_asked_about_outlasts_a_request_to_forget(stage
     await stage.say(ann, "Forget my age. Remind me to call mum.")
     await stage.say(ann, "tomorrow at 9")
     assert (await stage.known(ann), await sql("SELECT subject FROM reminder")) == ([], ["call mum"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I have asthma. Delete that.",
+        "I have asthma.\nplease forget what I just said",
+        "I have asthma, delete that",
+        "I have asthma. It is bad in winter. Oops, don't save that.",
+        "I have kids. Delete that.",
+        "У меня астма. Удали это.",
+    ],
+)
+async def test_that_means_the_words_before_it_in_the_same_message(stage, ann, sql, message):
+    turn = await stage.say(ann, message)
+    assert await stage.known(ann) == ["My age is 150."]
+    assert await sql(RECALLABLE) == ["My age is 38.", "My age is 150."]
+    assert turn.reply.endswith(("Nothing earlier is deleted.", "из прежнего не удалено."))
+
+
+@pytest.mark.parametrize(
+    "before", ["Oh wait.", "I shouldn't have said that.", "That was mortifying.", "My age is 150."]
+)
+async def test_words_about_the_last_message_leave_that_meaning_it(stage, ann, before):
+    assert "forgotten" in (await stage.say(ann, f"{before} Delete that.")).reply
+    assert await stage.known(ann) == ["My age is 38."]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "left"),
+    [
+        ("What illness do I have?", "You have asthma.", ["My age is 150."]),
+        ("What illness do I have?", "No idea.", ["My age is 150.", "I have asthma."]),
+        ("Ugh, I have had a day", "The asthma?", ["My age is 150.", "I have asthma."]),
+    ],
+)
+async def test_after_a_question_that_means_what_the_answer_told(stage, ann, asked, answer, left):
+    await stage.say(ann, "I have asthma.", "Oh.")
+    await stage.say(ann, asked, answer)
+    await stage.say(ann, "delete that")
+    assert await stage.known(ann) == left
+
+
+@pytest.mark.parametrize(
+    ("message", "left", "says"),
+    [
+        ("Forget my age. Forget my address.", [], "forgotten that"),
+        ("forget my age and my address", [], "forgotten that"),
+        ("please forget my address and age", [], "forgotten that"),
+        ("forget my age, my surname and my address", [], "can't find the rest"),
+        ("Forget my age. Delete it.", ["My address is Elm Road."], "forgotten that"),
+    ],
+)
+async def test_all_that_a_message_names_is_forgotten(stage, message, left, says):
+    stage.cast(scripted_agent(fact_threshold=14))
+    ann = await stage.participant(1)
+    for told in ("I keep bees.", "My age is 38.", "My address is Elm Road."):
+        await stage.say(ann, told, "Oh.")
+    assert says in (await stage.say(ann, message)).reply
+    assert await stage.known(ann) == ["I keep bees.", *left]
+
+
+async def write(stage, who, text):
+    """Does what /memory add does."""
+    async with stage.database.transaction() as stores:
+        await note(stage.database, stage.agent, stores, who, text, datetime.now(UTC))
+
+
+@pytest.mark.parametrize("between", [[], ["lol"]])
+async def test_that_means_a_fact_just_written_with_a_command(stage, ann, between):
+    await write(stage, ann, "I have asthma.")
+    for text in (*between, "delete that"):
+        await stage.say(ann, text)
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+@pytest.mark.parametrize("text", ["just kidding", "I was joking about my age"])
+async def test_a_written_fact_that_is_taken_back_restores_the_one_it_ended(stage, ann, text):
+    await write(stage, ann, "My age is 200.")
+    await stage.say(ann, text)
+    await stage.do("retry", ann)
+    assert await stage.known(ann) == ["My age is 150."]
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 200."]

@@ -1,19 +1,16 @@
-"""Taking back what was said ("just kidding"), and forgetting it on request."""
+"""Reading whether a message takes something back or asks to forget it, and in which words."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
-from agent.consistency.filter import Filter
-from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
-from agent.ending import Arbiter
-from agent.protocols import Encoder, Lookup, Recall, Search
-from agent.retrieval.episodes import EVERY_EXCHANGE
-from agent.retrieval.queries import score
+from agent.protocols import Encoder
+from agent.retraction.lists import listed
 from agent.retrieval.questions import Question, search_words
-from agent.text import clauses, names, sentences, stem
+from agent.retrieval.subjects import Subject, subject_of
+from agent.text import clauses, sentences
 from agent.wording import PatternModel, fixed_words
 from agent.wording.meaning import MeaningModel, pooled
 
@@ -28,14 +25,18 @@ _OF_KEEPING = re.compile(
 """Without a word for keeping or erasing, nothing is deleted, whatever else a text resembles."""
 _SURE = 0.1
 """The score from which a text may delete something. Taking back can be undone, and needs 0."""
+_WORDED = 0.2
+"""The same, for a further request in a message that has one, which is read by its wording."""
 _DOUBT = 0.3
 """The lead that the last message needs over a named subject, which at worst finds nothing."""
 _LONGEST = 200
 """Characters. A longer sentence tells a story."""
-_SEARCHED = 200
-"""How many of the speaker's nearest facts a request may mean."""
-_SAME_MEANING = 1.2
-"""How far over the fact threshold a fact must score, if it lacks the request's words."""
+_LOOKS_BACK = re.compile(
+    r"^\W*(?:that(?:['’]?s| is| was)|это (?:было|слишком))\b"
+    r"|\b(?:say|said|tell|told|typ|writ|wrote|shar|mention)\w* (?:you |u )?(?:that|this)\W*$",
+    re.IGNORECASE,
+)
+"""A clause about the message before, whatever other words it has."""
 
 
 class Act(StrEnum):
@@ -49,6 +50,8 @@ class Act(StrEnum):
     FORGET = "forget"
     FORGET_LAST = "forget last"
     FORGET_ALL = "forget all"
+    FORGET_OWN = "forget own"
+    """It means its own message, as in "I have asthma. Delete that"."""
 
 
 _ERASING = (Act.FORGET, Act.FORGET_LAST, Act.FORGET_ALL)
@@ -62,17 +65,18 @@ class Request:
     """The part of the message that facts may still be drawn from."""
     act: Act | None = None
     words: str = ""
-    """The sentence or clause that asks it."""
+    """The sentence or clause that asks it or, with `FORGET_OWN`, the text that is meant."""
+    further: tuple["Request", ...] = ()
+    """What else the message asks to forget."""
 
     @classmethod
     def read(cls, message: str, encoder: Encoder, persona: str = "") -> "Request":
-        """Of several requests, it takes the first. A request to forget goes before the others."""
+        """Requests to forget go before the others. Of those others, it takes the first."""
         # "Mara, just kidding" is no joke about Mara.
         called = rf"^(?:\w+ )?{re.escape(persona)}\b\W*"
         said = sentences(re.sub(called, "", message, flags=re.IGNORECASE) if persona else message)
-        for text in dict.fromkeys([*said, " ".join(said)]):
-            if act := _forgetting(text, encoder):
-                return cls(" ".join(it for it in said if it not in text), act, _core(text))
+        if forgetting := _to_forget(said, encoder) or _to_forget([" ".join(said)], encoder):
+            return forgetting
         kept: list[str] = []
         act, words = None, ""
         for sentence in said:
@@ -86,66 +90,38 @@ class Request:
 
     @property
     def erases(self) -> bool:
-        return self.act in _ERASING
+        return self.act in (*_ERASING, Act.FORGET_OWN)
+
+    @property
+    def phrase(self) -> str:
+        """The end of the request, which says what it is about. "Delete that" has none."""
+        return _phrase(self.words) if self.act in (Act.FORGET, Act.TAKE_BACK_ABOUT) else ""
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        return _subject(self.words) if self.phrase else ()
 
 
-class Retractor:
-    """Finds what a request refers to."""
-
-    def __init__(self, encoder: Encoder, filter_: Filter) -> None:
-        self._encoder = encoder
-        self._filter = filter_
-
-    def retraction(self, request: Request, turn: Turn, recall: Recall) -> Retraction | None:
-        if request.act is None:
-            return None
-        if request.act is Act.FORGET_ALL:  # That is too much to do on a guess. A command does it.
-            return Retraction(erases=True)
-        phrase = "" if request.act in (Act.TAKE_BACK, Act.FORGET_LAST) else _phrase(request.words)
-        subject = _subject(request.words) if phrase else ()
-        [query] = self._encoder.queries([phrase or request.words], Search.FACT)
-        active = recall.facts(query, [Kind.USER], _SEARCHED)
-        past = recall.past(query, _SEARCHED)
-        among = [*active, *past] if request.erases else active
-        if not phrase:
-            facts, turn_ids = _last_told(turn, [fact for fact, _ in among])
-        else:
-            facts = self._about(subject, phrase, among)
-            turn_ids = [fact.turn_id for fact in facts if fact.turn_id]
-            turn_ids += _turns_about(subject, query, recall) if request.erases else []
-        restored = self._restored(facts, [it for it, _ in active], [it for it, _ in past])
-        words = subject if request.erases else ()
-        return Retraction(request.erases, tuple(facts), restored, frozenset(turn_ids), words)
-
-    def _about(
-        self, subject: Sequence[str], phrase: str, near: Sequence[tuple[Fact, float]]
-    ) -> list[Fact]:
-        """Returns the facts that have most of a subject's words, and the one nearest in meaning.
-
-        The retriever can't tell one name from another, so a named subject is found by words alone.
-        """
-        wanted = set(map(stem, subject))
-        shared = [len(wanted & set(map(stem, search_words(fact.text)))) for fact, _ in near]
-        most = max([*shared, len(wanted) // 2 + 1])
-        found = [fact for (fact, _), count in zip(near, shared, strict=True) if count == most]
-        if near and not names(phrase):
-            nearest, cosine = max(near, key=lambda hit: hit[1])
-            if score(cosine) >= self._encoder.fact_threshold + _SAME_MEANING:
-                found += [] if nearest in found else [nearest]
-        return found
-
-    def _restored(
-        self, going: Sequence[Fact], active: Sequence[Fact], past: Sequence[Fact]
-    ) -> tuple[Fact, ...]:
-        """Returns the facts that those going had ended, unless one that stays ends them too."""
-        sources = {fact.turn_id for fact in going if not fact.past} - {None}
-        ended = [fact for fact in past if fact.ended_by in sources and fact not in going]
-        arbiter = Arbiter(self._filter)
-        for stays in active:
-            if ended and stays.turn_id in sources and stays not in going:
-                over = arbiter.ended(stays.text, [self._filter.check(stays.text, ended)])
-                ended = [fact for fact in ended if fact not in over]
-        return tuple(ended)
+def _to_forget(said: Sequence[str], encoder: Encoder) -> Request | None:
+    """Returns all that these sentences ask to forget, if anything."""
+    found: list[Request] = []
+    kept: list[str] = []
+    for text in said:
+        # Once it is plain what the message is about, a further request needs only the wording.
+        act = _forgetting(text, encoder) or (Act.FORGET if found and _asks(text) else None)
+        if not act:
+            kept.append(text)
+            continue
+        if act is Act.FORGET_ALL:
+            return Request(" ".join(kept), act, text)
+        if named := _named(text, act):
+            found += [Request("", Act.FORGET, words) for words in named]
+        elif told := " ".join(filter(_tells, [*kept, _lead_up(text)])):
+            found.append(Request("", Act.FORGET_OWN, told))
+        elif not found:  # After "Forget my age", a "Delete it" only insists.
+            found.append(Request("", Act.FORGET_LAST, text))
+        kept = []  # It may be the very thing: "I am 38. Forget my age."
+    return replace(found[0], rest=" ".join(kept), further=tuple(found[1:])) if found else None
 
 
 def _forgetting(text: str, encoder: Encoder) -> Act | None:
@@ -158,12 +134,54 @@ def _forgetting(text: str, encoder: Encoder) -> Act | None:
     return max(_ERASING, key=whole.__getitem__) if score > _SURE else None
 
 
+def _named(request: str, act: Act) -> list[str]:
+    """Returns the words that ask for each thing which a request names."""
+    core = _core(request)
+    if len(items := max(listed(request, _asks), listed(core, _asks), key=len)) > 1:
+        return [_core(it) or it for it in items if _phrase(it)]
+    if act is Act.FORGET_LAST:
+        return []
+    if core:
+        return [core]
+    # "My address, delete that" names a thing, and "I have asthma, delete that" tells one.
+    is_told = subject_of(_lead_up(request)) is Subject.TELLS
+    return [request] if _phrase(request) and not is_told else []
+
+
+def _asks(text: str) -> bool:
+    """Whether a text is worded as a request to forget something that it names."""
+    if len(text) > _LONGEST or not _OF_KEEPING.search(text):
+        return False
+    return _MODEL.label(text, _WORDED) == Act.FORGET and bool(_phrase(text))
+
+
 def _core(request: str) -> str:
     """Returns the words that ask and name a subject, without the reasons and chatter around."""
-    parts = (it.split() for sentence in sentences(request) for it in clauses(sentence))
+    return _best_end(request, Act.FORGET, _subject)
+
+
+def _lead_up(request: str) -> str:
+    """Returns the words before a "delete that"."""
+    asking = _best_end(request, Act.FORGET_LAST, _OF_KEEPING.search)
+    return " ".join(request.split()).partition(asking)[0] if asking else ""
+
+
+def _best_end(text: str, act: Act, counts: Callable[[str], object]) -> str:
+    """Of the ends of a text's clauses, returns the one that is worded most like an act, if any."""
+    parts = (it.split() for sentence in sentences(text) for it in clauses(sentence))
     ends = (" ".join(part[i:]) for part in parts for i in range(len(part)))
-    scores = {it: _MODEL.scores(it)[Act.FORGET] for it in ends if _subject(it)}
-    return max((it for it in scores if scores[it] > 0), key=scores.__getitem__, default=request)
+    scores = {it: _MODEL.scores(it)[act] for it in ends if counts(it)}
+    return max((it for it in scores if scores[it] > 0), key=scores.__getitem__, default="")
+
+
+def _tells(text: str) -> bool:
+    """Whether words before a "delete that" are what is meant, and no "I shouldn't have said it"."""
+    return any(
+        not _MODEL.plain(it) <= _chatter() or subject_of(it) is Subject.TELLS
+        for it in clauses(text)
+        if _MODEL.plain(it) - _words_of(Act.TAKE_BACK, Act.FORGET_LAST)
+        and not _LOOKS_BACK.search(it)
+    )
 
 
 def _act(text: str) -> Act | None:
@@ -212,16 +230,8 @@ def _words_of(*acts: Act) -> set[str]:
     return _MODEL.plain(" ".join(fixed_words(texts)))
 
 
-def _last_told(turn: Turn, facts: Sequence[Fact]) -> tuple[list[Fact], list[int]]:
-    """Returns the facts and the turn that "that" means."""
-    for turn_id in turn.referents:
-        if told := [fact for fact in facts if fact.turn_id == turn_id]:
-            return told, [turn_id]
-    return [], list(turn.referents[:1])
-
-
-def _turns_about(subject: Sequence[str], query: Vector, recall: Recall) -> list[int]:
-    """Returns the turns whose message has most of a subject's words, if only in passing."""
-    found = recall.episodes(Lookup(subject, query, 0.0, EVERY_EXCHANGE)).matches
-    telling = (it.passage for it in found if 2 * len(it.words) > len(subject))
-    return [passage.turn_id for passage in telling if not passage.by_bot]
+@cache
+def _chatter() -> set[str]:
+    """Returns the words that people put around a request to forget their last message."""
+    texts = (text for label, text in _FORGETTING.examples if label == Act.FORGET_LAST)
+    return _MODEL.plain(" ".join(texts)) | _words_of(Act.TAKE_BACK, Act.FORGET_LAST)
