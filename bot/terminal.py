@@ -14,6 +14,7 @@ from rich.text import Text
 
 from agent.dialogue import Mode
 from agent.protocols import ModelError
+from bot import commands
 from bot.errors import OperatorError
 from bot.personas import MAX_FILE_BYTES, PersonaError, importing, read_personas
 from bot.personas.conflicts import Addition
@@ -92,8 +93,6 @@ def _contents(name: str) -> bytes | None:
 
 def _not_here(name: str) -> str:
     """Says why the terminal doesn't take a command."""
-    from bot.telegram.ui import commands  # It imports aiogram, which would slow every start.
-
     if name in commands.names(commands.for_everyone() | commands.for_admins()):
         return f"/{name} works only in Telegram."
     return f"There is no command /{name}."

@@ -4,9 +4,9 @@ from aiogram import F, Router
 from aiogram.filters import MagicData
 from aiogram.types import CallbackQuery, Message
 
+from bot.commands import for_admins, names
 from bot.telegram.messages import Received
 from bot.telegram.outbound.responder import Responder
-from bot.telegram.ui.commands import for_admins, names
 from bot.translation import gettext as _
 from bot.turn.participant import Participant
 

@@ -6,8 +6,9 @@ from aiogram import Router
 from aiogram.filters import CommandObject
 from aiogram.types import Message
 
+from bot.commands import describe, for_admins, for_everyone
 from bot.telegram.outbound.responder import Responder
-from bot.telegram.ui.commands import command, describe, for_admins, for_everyone
+from bot.telegram.ui.commands import command
 from bot.telegram.ui.consent import NO_CODE, ask_for_consent
 from bot.translation import gettext as _
 from bot.turn.participant import Participant

@@ -10,9 +10,9 @@ from aiogram.exceptions import AiogramError
 from aiogram.methods import DeleteMyCommands, SetMyCommands, TelegramMethod
 from aiogram.types import BotCommand, BotCommandScopeChat, TelegramObject
 
+from bot.commands import for_admins, for_everyone
 from bot.settings import Settings
 from bot.telegram.middleware.access import admins
-from bot.telegram.ui.commands import for_admins, for_everyone
 from bot.translation import catalogues, use_language
 from memory.database import Database
 

@@ -8,8 +8,9 @@ from aiogram.filters import CommandObject
 from aiogram.filters.callback_data import CallbackData
 from aiogram.types import CallbackQuery, Message
 
+from bot.commands import describe, for_admins
 from bot.telegram.outbound.responder import Responder
-from bot.telegram.ui.commands import command, describe, for_admins
+from bot.telegram.ui.commands import command
 from bot.telegram.ui.pages import RowId
 from bot.translation import gettext as _
 from memory.stores import Stores

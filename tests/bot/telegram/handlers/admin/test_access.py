@@ -1,7 +1,7 @@
 import re
 
+from bot.commands import for_admins, names
 from bot.telegram.middleware.access import Quota
-from bot.telegram.ui.commands import for_admins, names
 from tests.bot.telegram.conftest import ADMIN, ANN, BOB, GROUP, until
 
 ANONYMOUS = {"sender_chat": {"id": GROUP, "type": "supergroup"}}
