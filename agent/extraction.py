@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import chain
 
 from agent.consistency.filter import SOURCE, Filter, Label
 from agent.consistency.questions import lead_up
 from agent.dialogue import Fact
 from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
 from agent.profile import Profile
-from agent.protocols import NoteTaker, Prompt, answering
+from agent.protocols import NoteTaker, Prompt
 from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
@@ -26,8 +26,6 @@ _OPENING = 120
 _PASSAGE = SOURCE - _OPENING - 1
 _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
-_LIST = 3
-_OPENING_BEARS_OUT = 0.75
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -80,7 +78,7 @@ class Extractor:
         said = reading.lines[-1].text
         readable = self._profile.writes(language_of(said))
         if readable and not doubted:
-            return self._of_a_list(source, question, self._notes.claims(reading))
+            return self.borne_out(source, question, self._notes.claims(reading))
         if language_of(said) not in LANGUAGES:
             own = [it for it in self._filter.disclosures(said) if len(it) <= _LONGEST_FACT]
             return self.borne_out(source, question, own)
@@ -93,26 +91,6 @@ class Extractor:
         telling = {text for text, score in scores.items() if score > WORTH_QUOTING}
         own = self._passed_over(parts, telling, question, kept)
         return kept + self.borne_out(source, question, own)
-
-    def _of_a_list(self, said: str, question: str, claims: Sequence[str]) -> list[str]:
-        """Returns the claims that are borne out, by all of a text or by its opening clauses.
-
-        In "im Jo, 24, got a hamster and live in Hull", the later facts put the checker off the
-        first. With fewer claims, what follows may well be "jk", so only the whole text counts.
-        """
-        kept = self.borne_out(said, question, claims)
-        if len(claims) < _LIST:
-            return kept
-        openings = [*accumulate(clauses(said)[:-1])][:_LIST]
-        sources = [answering(question, it.rstrip(",;—–- ")) for it in openings]
-
-        def opens(claim: str) -> bool:
-            chances = self._filter.support([(source, claim) for source in sources])
-            return max(chances, default=0) >= _OPENING_BEARS_OUT
-
-        return [
-            it for it in [*dict.fromkeys(claims)][:_CLAIMS_A_PASSAGE] if it in kept or opens(it)
-        ]
 
     def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
         """Returns the note-taker's claims on a passage whose most lasting part has this score."""

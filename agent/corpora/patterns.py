@@ -43,7 +43,8 @@ class Patterns:
 
 
 @cache
-def patterns() -> Patterns:
+def patterns(files: str = "*") -> Patterns:
+    """Returns the blocks of the files whose names match, and the lists of all."""
     found, lists = [], {}
     for path in sorted((WRITTEN / "patterns").glob("*.txt")):
         for lines in blocks(numbered_lines(path)):
@@ -54,5 +55,5 @@ def patterns() -> Patterns:
                     lists[name] = values.split(" | ")
                 else:
                     block[line[0]] += line[3:].split(" | ")
-            found += [dict(block)] if block else []
+            found += [dict(block)] if block and path.match(f"{files}.txt") else []
     return Patterns(found, lists)

@@ -1,6 +1,7 @@
 """Pairs in which a line that a person wrote meets the denial of a fact that it states."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -57,24 +58,37 @@ _COMMON = stems("have like love enjoy favorite never really")
 
 def from_denials(dialogues: Sequence[Dialogue], count: int, random: Random) -> Iterator[Pair]:
     """Yields up to `count` pairs: half with a denial, and half with a sound text like one."""
-    lines = [
-        (line, fact, denials)
+    spoken = [
+        line
         for dialogue in dialogues
         if dialogue.claims_known
         for line in dialogue.utterances
-        if len(line.text) <= _LONGEST
-        for fact in line.facts
-        if (denials := denials_of(fact)) and _is_plain_in(fact, line.text)
+        if len(line.text) <= _LONGEST and words(line.text)
     ]
+    stated = [(it, fact) for it in spoken for fact in it.facts if _is_plain_in(fact, it.text)]
+    lines = [(line, fact, denials) for line, fact in stated if (denials := denials_of(fact))]
+    worded = defaultdict(list)
+    for line, fact in stated:
+        worded[_plain(fact)].append(line.text)
+    asides = [line.text for line in spoken if not line.facts]
+
+    def in_talk(sentence: str) -> str:
+        """Returns a person's own line that says so or, now and then, sets it amid their talk."""
+        if (found := worded.get(_plain(sentence))) and random.random() < 0.8:
+            return random.choice(found)
+        if asides and random.random() < 0.5:
+            return " ".join(random.sample([sentence, sentences(random.choice(asides))[0]], 2))
+        return sentence
+
     for line, fact, denials in random.choices(lines, k=min(3 * len(lines), count // 2)):
-        denial = random.choice(denials)
-        yield _either_way(line.text, denial, Label.CONTRADICTED, random)
+        denial = random.choice([it for it in denials if _plain(it) in worded] * 3 + denials)
+        yield _either_way(line.text, in_talk(denial), Label.CONTRADICTED, random)
         sound = [fact, *_of_others(denial, random)]
         _, other, others = random.choice(lines)
         said = stems(" ".join([line.text, *line.facts])) - _COMMON
         if not said & stems(other) and not any({*others} & {*denials_of(f)} for f in line.facts):
             sound += [random.choice(others)] * 2
-        yield _either_way(line.text, random.choice(sound), None, random)
+        yield _either_way(line.text, in_talk(random.choice(sound)), None, random)
 
 
 def denials_of(fact: str) -> list[str]:
@@ -83,6 +97,10 @@ def denials_of(fact: str) -> list[str]:
         return []
     matches = ((re.fullmatch(form, stated), ways) for form, ways in _DENIALS.items())
     return [f"{way.format(*found.groups())}." for found, ways in matches if found for way in ways]
+
+
+def _plain(fact: str) -> str:
+    return fact.casefold().rstrip(".").replace("do not", "don't").replace("i'm", "i am")
 
 
 def _of_others(denial: str, random: Random) -> list[str]:

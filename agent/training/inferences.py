@@ -19,10 +19,9 @@ _TURNED = 0.2
 """The share of pairs in which the text becomes the fact."""
 
 
-def from_patterns(count: int, random: Random) -> Iterator[Pair]:
-    blocks = patterns().blocks
-    # Blocks of claims are short, and would be seen too seldom.
-    sizes = [sum(map(len, block.values())) * (2 if "x" in block else 1) for block in blocks]
+def from_patterns(count: int, random: Random, files: str = "*") -> Iterator[Pair]:
+    blocks = patterns(files).blocks
+    sizes = [sum(map(len, block.values())) for block in blocks]
     for block in random.choices(blocks, sizes, k=count):
         yield _drawn(block, random)
 

@@ -16,17 +16,21 @@ from agent.training.denials import from_denials
 from agent.training.inferences import from_patterns
 from agent.training.profiles import Profiles
 from agent.training.scenes import written_dialogues
+from agent.training.triples import from_triples
 
-_TOPIC_PAIRS = 3000
-_TOPIC_ANSWERS = 6000
-_TRIPLE_PAIRS = 1000
-_UNRELATED_PAIRS = 2000
-_DIALOGUE_PAIRS = 18_000
-_PATTERN_PAIRS = 45_000
-_DENIAL_PAIRS = 22_000
-_SELF_PAIRS = 1500
-_SCENE_PAIRS = 4000
-_SOURCE_PAIRS = 5000
+_WRITTEN_PAIRS = 2500
+_TOPIC_PAIRS = 400
+_TOPIC_ANSWERS = 600
+_TRIPLE_PAIRS = 3000
+_UNRELATED_PAIRS = 300
+_DIALOGUE_PAIRS = 4500
+_PATTERN_PAIRS = {"*": 2500, "endings*": 2400, "*claims": 900}
+"""By the files that they are drawn from."""
+_DENIAL_PAIRS = 2400
+_SELF_PAIRS = 300
+_SCENE_PAIRS = 600
+_NOTE_DRAWS = 2
+_SOURCE_PAIRS = 700
 """From the corpora, and as many again from the written scenes."""
 
 
@@ -51,6 +55,7 @@ class Mix:
         self._random = random
         self._written = written_dialogues()
         self._turns = _written_turns()
+        self._noted = sources.noted_turns()
         self.noise = built.Noise(self._written, random)
 
     def epoch(self) -> list[Pair]:
@@ -60,11 +65,11 @@ class Mix:
         own = [pair for dialogue in written for pair in built.self_entailment(dialogue, random)]
         return [
             *self._labelled(),
-            *built.written_pairs(),
-            *from_patterns(_PATTERN_PAIRS, random),
+            *self._some(built.written_pairs(), _WRITTEN_PAIRS),
+            *(it for files, n in _PATTERN_PAIRS.items() for it in from_patterns(n, random, files)),
             *from_denials(self._material.dialogues, _DENIAL_PAIRS, random),
             *built.from_topics(_TOPIC_PAIRS, random),
-            *built.from_triples(self._material.triples, _TRIPLE_PAIRS, random),
+            *from_triples(self._material.triples, _TRIPLE_PAIRS, random),
             *built.unrelated_pairs(written, _UNRELATED_PAIRS, random),
             *self._some(talk, _DIALOGUE_PAIRS),
             *self._some(own, _SELF_PAIRS),
@@ -72,6 +77,7 @@ class Mix:
             *self._some(list(answers.from_scenes(turns, random)), _SCENE_PAIRS),
             *sources.from_sources(list(sources.dialogue_sources(dialogues)), _SOURCE_PAIRS, random),
             *sources.from_sources(list(sources.scene_sources(turns)), _SOURCE_PAIRS, random),
+            *(it for _ in range(_NOTE_DRAWS) for it in sources.from_notes(self._noted, random)),
         ]
 
     def _labelled(self) -> list[Pair]:
@@ -100,5 +106,6 @@ class Mix:
 
 
 def _written_turns() -> list[SceneTurn]:
-    paths = sorted(WRITTEN.glob("chats/*.txt"))
+    folders = ("chats", "scenes", "borders", "remarks")
+    paths = [path for folder in folders for path in sorted(WRITTEN.glob(f"{folder}/*.txt"))]
     return [turn for path in paths for scene in read_scenes(path) for turn in scene]

@@ -9,15 +9,11 @@ from random import Random
 
 from agent.consistency.filter import PASSAGE, Label
 from agent.corpora import Dialogue, Pair, read_pairs
-from agent.corpora.pairs import Triple
 from agent.corpora.records import WRITTEN
 from agent.corpora.topics import Topic, fill, neighbours, topics
 from agent.protocols import Answer, Said, answering, words_of
 from agent.text import HAN, sentences, stems
 from agent.training.spelling import casual, respelled, tidy
-
-_ONE_VALUE = {"has_profession", "has_age", "favorite_food", "favorite_color"}
-"""Relations of DNLI in which a second value contradicts the first."""
 
 
 @cache
@@ -112,29 +108,6 @@ def unrelated_pairs(dialogues: Sequence[Dialogue], count: int, random: Random) -
         )
         if stems(fact) & stems(" ".join(line.facts)) <= stems("favourite favorite"):
             yield Pair(as_premise(fact), random.choice([line.text, *line.facts]), None, False)
-
-
-def from_triples(triples: Sequence[Triple], count: int, random: Random) -> Iterator[Pair]:
-    """Builds further pairs from DNLI's triples, by the rules that gave its own labels."""
-    same: dict[tuple[str, ...], list[Triple]] = defaultdict(list)
-    for triple in triples:
-        same[triple.subject, triple.relation, triple.value].append(triple)
-        same[triple.subject, triple.relation].append(triple)
-    kinds = [group for key, group in same.items() if len(key) == 3 and key[1] != "other"]
-    for first in (random.choice(group) for group in random.choices(kinds, k=count if kinds else 0)):
-        equal = random.choice(same[first.subject, first.relation, first.value])
-        rival = random.choice(same[first.subject, first.relation])
-        unrelated = random.choice(triples)
-        if equal is not first:
-            yield Pair(first.sentence, equal.sentence, Label.ENTAILED)
-        if first.relation in _ONE_VALUE and _differ(first, rival):
-            yield Pair(first.sentence, rival.sentence, Label.CONTRADICTED)
-        if unrelated.relation != first.relation and _differ(first, unrelated):
-            yield Pair(first.sentence, unrelated.sentence, Label.IRRELEVANT)
-
-
-def _differ(first: Triple, second: Triple) -> bool:
-    return first.value != second.value and not stems(first.value) & stems(second.value)
 
 
 class Noise:

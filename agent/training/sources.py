@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
+from agent.consistency.questions import lead_up
 from agent.corpora import Dialogue, Pair
-from agent.corpora.scenes import SceneTurn
+from agent.corpora.records import WRITTEN
+from agent.corpora.scenes import SceneTurn, read_scenes
 from agent.protocols import Answer, answering
 from agent.text import stem, stems, words
 
@@ -20,6 +22,8 @@ _KIN = (
 _NAME = re.compile(r"(?<=[a-zа-яё,] )[A-ZА-ЯЁ][a-zа-яё]{2,}")
 _LONGEST = 200
 """Characters of a corpus's exchange. A longer one teaches no more, and costs more."""
+_HELD_OUT = 8
+"""One in so many scenes of notes is kept from the checker, for fitting its thresholds."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,39 @@ def dialogue_sources(dialogues: Sequence[Dialogue]) -> Iterator[Source]:
 
 def scene_sources(turns: Sequence[SceneTurn]) -> Iterator[Source]:
     for turn in turns:
-        said, before = turn.prompt.exchange
-        yield from _source(Answer(before, said), turn.told)
+        said = turn.prompt.lines[-1].text
+        yield from _source(_as_checked(turn), turn.told)
         for draft in turn.replies:
             yield from _source(Answer(said, draft.reply), draft.claims, turn.told)
+
+
+def noted_turns(*, held_out: bool = False) -> list[SceneTurn]:
+    """Returns the written messages that come with their notes, and often with false ones."""
+    scenes = [it for path in sorted(WRITTEN.glob("notes/*.txt")) for it in read_scenes(path)]
+    chosen = (scene for i, scene in enumerate(scenes) if (i % _HELD_OUT == 0) == held_out)
+    return [turn for scene in chosen for turn in scene]
+
+
+def written_notes(turns: Sequence[SceneTurn]) -> Iterator[Pair]:
+    """Yields each true and each false note, with the words that a turn would hold it against."""
+    for turn in turns:
+        exchange = _as_checked(turn)
+        said = answering(exchange.question, exchange.words)
+        yield from (Pair(said, note, None, True) for note in turn.told)
+        yield from (Pair(said, note, None, False, labelled=False) for note in turn.untold)
+
+
+def from_notes(turns: Sequence[SceneTurn], random: Random) -> list[Pair]:
+    """Returns every false note, a third as many made false by rule, and as many true as both."""
+    written = list(written_notes(turns))
+    true, false = ([it for it in written if it.restated is kind] for kind in (True, False))
+    sources = [Source(_as_checked(turn), turn.told) for turn in turns if turn.told]
+    false += [it for it in from_sources(sources, 2 * len(false) // 3, random) if not it.restated]
+    return false + random.sample(true, min(len(true), len(false)))
+
+
+def _as_checked(turn: SceneTurn) -> Answer:
+    return Answer(lead_up(turn.prompt.lines), turn.prompt.lines[-1].text)
 
 
 def _source(exchange: Answer, facts: Sequence[str], askers: Sequence[str] = ()) -> list[Source]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from agent.agent import Agent
 from agent.consistency.filter import Filter
-from agent.corpora import Dialogue, Pair
+from agent.corpora import Dialogue, Pair, read_pairs
+from agent.corpora.records import WRITTEN
 from agent.dialogue import Line, Mode
 from agent.evaluation.consistency import Text, claim_support, without_questions
 from agent.evaluation.overlap import f1
@@ -16,12 +17,13 @@ from agent.evaluation.story import Script, mentions
 from agent.notebook import Bank
 from agent.protocols import Encoder, Prompt, Sampling, Search
 from agent.retrieval.queries import SCALE, fact_vectors, reply_query, score
+from agent.training.sources import noted_turns, written_notes
 
 BLOCKED = 0.02
 """The share of people's own replies that the filter may block."""
 FALSE_KEPT = 0.01
 """The share of false claims that may count as borne out."""
-TRUE_DROPPED = 0.04
+TRUE_DROPPED = 0.07
 """The share of true claims that may be lost to that end."""
 DOUBTED_DROPPED = 0.2
 """The same where a refused claim costs little, since the speaker's own sentence is kept."""
@@ -38,6 +40,11 @@ def blocking_threshold(filter_: Filter, corpora: Sequence[Sequence[Text]]) -> fl
     samples = [*corpora, *map(without_questions, corpora)]
     scores = ([v.contradiction for v in filter_.check_all(texts)] for texts in samples)
     return round(max([0.5, *(float(np.quantile(found, 1 - BLOCKED)) for found in scores)]), 3)
+
+
+def tuning_claims() -> list[Pair]:
+    """Returns the written claims, true and false, that the checker is never trained on."""
+    return [*read_pairs(WRITTEN / "borne_out.txt"), *written_notes(noted_turns(held_out=True))]
 
 
 def borne_out_thresholds(filter_: Filter, pairs: Sequence[Pair]) -> dict[str, float]:

@@ -66,10 +66,23 @@ done
 train checker checker-3 1204 --start-from checker-2 --seed 2 \
     --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" "$@" --triples "$data/dnli" \
     --dialogues "$data/convai2" --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 3.5e-4
-train checker checker 1136 --start-from checker-3 --seed 3 --layers 8 --keep 0.5 \
+train checker checker-4 1136 --start-from checker-3 --seed 3 --layers 8 --keep 0.5 \
     --data "$data/dnli" --data "$data/dnli" --data "$data/kvpi" --data "$data/circa" \
     --triples "$data/dnli" --dialogues "$data/convai2" --dialogues "$data/msc/train_1.jsonl" \
     --dialogues "$data/msc/train_2.jsonl" --batch 20 --rate 4e-4
+# Only a part of each labelled corpus, so that the notes and the endings weigh more.
+mkdir -p parts
+awk 'NR % 3 != 0' "$data/dnli/train.jsonl" >parts/dnli.jsonl
+awk 'NR % 2 == 1' "$data/kvpi/train.tsv" >parts/kvpi.tsv
+awk 'NR % 12 == 1' "$data/circa/train.jsonl" >parts/circa.jsonl
+set --
+for file in "$pairs"/*-inference-* "$pairs/en-inference-5.txt" "$pairs/ru-inference-4.txt"; do
+    set -- "$@" --data "$file"
+done
+train checker checker 1046 --start-from checker-4 --seed 4 --layers 8 --keep 0.25 \
+    --data parts/dnli.jsonl --data parts/kvpi.tsv --data parts/circa.jsonl "$@" \
+    --triples "$data/dnli" --dialogues "$data/convai2" --dialogues "$data/msc/train_1.jsonl" \
+    --dialogues "$data/msc/train_2.jsonl" --batch 24 --rate 3e-4
 
 [ -f safeguards/heads.safetensors ] ||
     INCHARACTER_ENCODER=$PWD/retriever "$incharacter" train safeguards --output safeguards \

@@ -240,7 +240,7 @@ def thresholds(
     seed: Seed = 0,
 ) -> None:
     """Fit the thresholds of INCHARACTER_CHECKER and INCHARACTER_ENCODER, whichever are set."""
-    from agent.corpora import read_dialogues, read_pairs
+    from agent.corpora import read_dialogues
     from agent.corpora.records import WRITTEN
     from agent.evaluation import sample
     from agent.evaluation.consistency import real_replies
@@ -264,10 +264,9 @@ def thresholds(
         if not replies:
             raise OperatorError("The checker's threshold needs dialogues that come with personas.")
         filter_ = load_filter(settings.sources)
-        claims = read_pairs(WRITTEN / "borne_out.txt")
         found = {
             "threshold": fitting.blocking_threshold(filter_, replies),
-            **fitting.borne_out_thresholds(filter_, claims),
+            **fitting.borne_out_thresholds(filter_, fitting.tuning_claims()),
         }
         Trained(settings.checker).update(**found, fitted_on=used)
         show("checker", found)

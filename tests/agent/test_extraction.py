@@ -6,7 +6,7 @@ from agent.dialogue import Fact, Kind, Line
 from agent.news import compared
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT, marker_profile
-from agent.protocols import Comparison, Draft, words_of
+from agent.protocols import Comparison, Draft
 from agent.statements import statements
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, scripted_agent
 from tests.agent.test_agent import held, talk
@@ -146,22 +146,3 @@ def test_a_long_reply_leaves_room_for_the_message_before_it():
     reply = Line(f"{'What a lovely name. ' * 20}What does she do?", by_bot=True)
     shown = ending(lead_up([Line("my wife is Ann"), reply, Line("shes a vet")]))
     assert (shown.startswith("my wife is Ann | "), shown.endswith("she do?")) == (True, True)
-
-
-@pytest.mark.parametrize(
-    ("claims", "kept"),
-    [
-        (["I am Jo.", "I ski.", "I fly."], ["I am Jo.", "I ski."]),
-        (["I am Jo.", "I ski."], ["I ski."]),
-    ],
-)
-def test_only_in_a_list_of_facts_can_the_opening_alone_bear_one_out(claims, kept, monkeypatch):
-    def support(_, cases):
-        told = {("im Jo", "I am Jo."), ("im Jo, i ski", "I ski.")}
-        return [float((words_of(said), claim) in told) for said, claim in cases]
-
-    monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: claims)
-    monkeypatch.setattr(Filter, "support", support)
-    conversation, _ = talk("Hello.", profile=INSTRUCT)
-    conversation.say("im Jo, i ski")
-    assert held(conversation, Kind.USER) == kept

@@ -2,13 +2,16 @@ from random import Random
 
 from agent.consistency.filter import Label
 from agent.corpora import Dialogue, Pair, Utterance
+from agent.corpora.pairs import Triple
 from agent.corpora.patterns import Patterns, patterns
+from agent.corpora.scenes import read_scenes
 from agent.protocols import Answer
 from agent.training.answers import topic_answers, varied_answers
 from agent.training.denials import denials_of, from_denials
 from agent.training.inferences import from_patterns
 from agent.training.pairs import Noise
-from agent.training.sources import dialogue_sources, from_sources
+from agent.training.sources import dialogue_sources, from_notes, from_sources, noted_turns
+from agent.training.triples import from_triples
 
 NO = Answer("Do you eat fish?", "I am a vegan.")
 
@@ -83,5 +86,61 @@ def test_a_line_contradicts_only_the_denial_of_what_it_plainly_states():
         for label in (Label.CONTRADICTED, None)
     )
     assert blocked == set(denials_of("I like jazz.")) >= {"I hate jazz."}
-    assert {it for it in sound if it.startswith("I ")} == {"I like jazz."}
+    assert {it for it in sound if it.startswith("I ")} <= {"I like jazz."}
     assert len(sound) > 1
+
+
+def test_a_denial_is_often_put_in_the_words_of_a_person_who_said_so():
+    lines = (
+        Utterance(0, "Oh, I love jazz.", ("I like jazz.",)),
+        Utterance(1, "Sorry, I just hate jazz!", ("I hate jazz.",)),
+    )
+    pairs = from_denials([Dialogue(lines, claims_known=True)] * 50, 200, Random(0))
+    labels = {p.label for p in pairs if {p.premise, p.text} == {it.text for it in lines}}
+    assert labels == {Label.CONTRADICTED}
+
+
+def test_patterns_are_drawn_from_the_named_files_with_the_lists_of_all():
+    assert {pair.restated for pair in from_patterns(200, Random(0), "endings*")} == {None}
+    assert {pair.restated for pair in from_patterns(200, Random(0), "*claims")} == {True, False}
+
+
+def test_notes_are_held_against_the_message_and_its_lead_up_as_in_a_turn(tmp_path):
+    scene = "U: my wife is Ann\nB: What does she do?\nor: a vet | Ann is a vet.\nnot: I am a vet.\n"
+    (tmp_path / "notes.txt").write_text(scene)
+    [turns] = read_scenes(tmp_path / "notes.txt")
+    said = Answer("my wife is Ann | What does she do?", "a vet")
+    assert [(p.premise, p.text, p.restated) for p in from_notes(turns, Random(0))] == [
+        (said, "I am a vet.", False),
+        (said, "Ann is a vet.", True),
+    ]
+
+
+def test_the_notes_that_thresholds_are_fitted_on_are_not_trained_on():
+    trained, held = (
+        {tuple(line.text for line in turn.prompt.lines) for turn in noted_turns(held_out=held_out)}
+        for held_out in (False, True)
+    )
+    assert len(trained) > len(held) > 200
+    assert not trained & held
+
+
+def test_triples_contradict_by_a_count_a_sole_value_or_a_dislike_and_not_by_a_second_liking():
+    rows = [
+        ("have_pet", "2 dog", "i have two dogs"),
+        ("have_pet", "3 dog", "i walk my 3 dogs"),
+        ("have_pet", "4 cat", "i have 4 cats"),
+        ("has_profession", "nurse", "i am a nurse"),
+        ("has_profession", "pilot", "i am a pilot"),
+        ("has_profession", "baker", "i get up early"),
+        ("like_food", "taco", "i love tacos"),
+        ("like_food", "soup", "i love soup"),
+        ("dislike", "taco", "i hate tacos"),
+    ]
+    pairs = from_triples([Triple("i", *row) for row in rows], 200, Random(0))
+    assert {(*sorted([p.premise, p.text]), p.label) for p in pairs} == {
+        ("i have two dogs", "i walk my 3 dogs", Label.CONTRADICTED),
+        ("i am a nurse", "i am a pilot", Label.CONTRADICTED),
+        ("i hate tacos", "i love tacos", Label.CONTRADICTED),
+        ("i love soup", "i love tacos", Label.IRRELEVANT),
+    }

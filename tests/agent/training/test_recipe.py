@@ -104,7 +104,7 @@ def recorded(made, role):
     [
         ("generator", [{"generator": STEPS}] * 2),
         ("retriever", [{"siamese": 1, "towers": 1}, {"towers": STEPS}]),
-        ("checker", [{"parser": 5 * STEPS, "trees": STEPS} | JOINT, *[JOINT] * 3]),
+        ("checker", [{"parser": 5 * STEPS, "trees": STEPS} | JOINT, *[JOINT] * 4]),
     ],
 )
 def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
@@ -114,8 +114,9 @@ def test_the_recipe_makes_each_shipped_file_and_records_how(made, role, rounds):
     first, second, *_ = training = recorded(made, role)["training"]
     assert [run["steps"] for run in training] == rounds
     assert (first["start"], bool(second["start"])) == (None, True)
+    folders = {"pairs": WRITTEN, "parts": made[0] / "output"}
     for file in (file for run in training for files in run["files"].values() for file in files):
-        folder = WRITTEN if file["name"].startswith("pairs/") else made[0] / "data"
+        folder = folders.get(file["name"].split("/")[0], made[0] / "data")
         content = (folder / file["name"]).read_bytes()
         assert file["sha256"] == hashlib.sha256(content).hexdigest()
     assert first["files"]["data"]
