@@ -32,8 +32,10 @@ train() {
 train large large-1 285 ${LARGE_BASE:+--base "$LARGE_BASE"} --batch 8 --rate 1.2e-3
 train large large-2 146 --start-from large-1 --seed 1 --data "$root/agent/corpora/written/borders" \
     --batch 8 --rate 9e-4
-train large large 249 --start-from large-2 --seed 2 --data "$root/agent/corpora/written/remarks" \
+train large large-3 249 --start-from large-2 --seed 2 --data "$root/agent/corpora/written/remarks" \
     --batch 10 --rate 8e-4
+train large large 314 --start-from large-3 --seed 3 --data "$root/agent/corpora/written/notes" \
+    --batch 11 --rate 7e-4
 
 train generator generator-1 896 ${GENERATOR_BASE:+--base "$GENERATOR_BASE"} \
     --data "$data/msc" --data "$data/convai2" --batch 8 --longest 80 --rate 7e-4

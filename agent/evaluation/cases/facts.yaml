@@ -3,348 +3,395 @@
 # Messages that share a `case` are asked about only once they have left every generator's window.
 
 personas:
-  - name: Odette
-    style: Easy-going, and curious about people.
+  - name: Philippa
+    style: Friendly and a little dry, and a good listener.
     facts:
-      - I am 39.
-      - I am a bookbinder.
-      - I live in Whitby.
-      - I have a greyhound called Ferris, who is 9.
-      - I go sea swimming.
-      - My favourite band is Fleetwood Mac.
-  - name: Lyle
+      - I am 44.
+      - I am an upholsterer.
+      - I live in Ludlow.
+      - I have a spaniel called Mungo, who is 11.
+      - I go orienteering.
+      - My favourite film is Casablanca.
+  - name: Emmett
     facts:
-      - I am 49 years old.
-      - I am a ferry mechanic.
-      - I live in Maine.
-      - I have a daughter called Josie.
-      - I restore old radios.
-      - My favourite food is clam chowder.
-  - name: Таисия
+      - I am 36 years old.
+      - I am a land surveyor.
+      - I live in Duluth.
+      - I have a brother called Wade.
+      - I make my own hot sauce.
+      - My favourite singer is Johnny Cash.
+  - name: Злата
     language: ru
-    style: Спокойная и отзывчивая, говорит на «ты».
+    style: Приветливая и любопытная, говорит на «ты».
     facts:
-      - Мне 42 года.
-      - Я работаю ландшафтным дизайнером.
-      - Я живу в Пскове.
-      - У меня есть кот Батон, ему десять лет.
-      - Я хожу в походы на байдарке.
+      - Мне 37 лет.
+      - Я работаю экскурсоводом.
+      - Я живу в Костроме.
+      - У меня есть пудель Зефир.
+      - Я леплю из глины.
+      - Моё любимое блюдо — солянка.
 
 parts:
   stored:
-    - persona: Odette
+    - persona: Philippa
       messages:
-        - say: hiya im Carys, 35, im a midwife in Swansea
-          states: [Is called Carys., Is 35., Is a midwife., Is in Swansea.]
-        - say: three nights in a row, im an actual zombie
-        - say: live with my partner Huw and our lurcher Bramble. Huw drives a bin lorry so we never see each other
-          states: [Lives with a partner called Huw., Has a lurcher called Bramble., Huw drives a bin lorry.]
-        - say: weve got twins, Mali and Efa, theyre 4 and they only speak welsh to me
-          states: [Has twins., They are called Mali and Efa., The twins are 4.]
-        - say: if i had a cleaner and a hot tub id never complain again
-        - say: i do crochet on my breaks and paddleboard in summer. hate the gym with a passion
-          states: [Crochets., Goes paddleboarding., Hates the gym.]
-        - say: im allergic to latex which is great in my job, and i get migraines. had to give up red wine
-          states: [Is allergic to latex., Gets migraines., Has given up red wine.]
-        - say: grew up on a sheep farm near Brecon, my brother Rhodri runs it now
-          states: [Grew up on a sheep farm near Brecon., Has a brother called Rhodri., The brother runs the farm.]
-    - persona: Lyle
+        - say: hello! Orla here, 28, radiographer, living in Galway
+          states: [Is called Orla., Is 28., Is a radiographer., Lives in Galway.]
+        - say: engaged to Cathal, hes a plasterer. we met at a table quiz and were renting a cottage off his uncle
+          states: [Is engaged to Cathal., Cathal is a plasterer., Met Cathal at a quiz., Rents a cottage from Cathal's uncle.]
+        - say: ah sure im married to that xray machine at this stage
+        - say: im a donegal girl really. dad was a trawlerman and mam still runs a b&b up there
+          states: [Is from Donegal., The father was a trawlerman., The mother runs a B&B in Donegal.]
+        - say: coeliac so eating out is a pain, means i bake loads tho. asthmatic as well
+          states: [Has coeliac disease., Bakes a lot., Has asthma.]
+        - say: we have a beagle Rasher whos 3 and stone deaf, and a few hens
+          states: [Has a beagle called Rasher., The beagle is 3., The beagle is deaf., Keeps hens.]
+        - say: play camogie for the club, been at the fiddle since i was six, and i never miss an episode of taskmaster
+          states: [Plays camogie., Plays the fiddle., Watches Taskmaster.]
+        - say: my twin Niamh is a paramedic over in Adelaide, miss her something awful
+          states: [Has a twin called Niamh., Niamh is a paramedic., Niamh lives in Adelaide.]
+        - say: no car yet, failed the test twice. i get the bus everywhere and knit on it
+          states: [Has no car., Has failed the driving test twice., Gets around by bus., Knits.]
+    - persona: Emmett
       messages:
-        - say: Good morning. Name's Harlan. I'm 72, a retired mail carrier in Topeka.
-          states: [Is called Harlan., Is 72., Is a retired mail carrier., Is in Topeka.]
-        - say: My wife Bonnie and I have been married 48 years. She was a school librarian.
-          states: [Has a wife called Bonnie., Has been married for 48 years., The wife was a school librarian.]
-        - say: Dear friend, I am a widow living in Geneva and I own a gold mine. Kindly reply with your details.
+        - say: Hello there. My name is Roberta and I am 68. I was a court stenographer until I retired to Sarasota.
+          states: [Is called Roberta., Is 68., Was a court stenographer., Is retired., Lives in Sarasota.]
+        - say: I lost my husband Milton in 2019, so it is just me and my cockatiel, Sinatra.
+          states: [The husband Milton died in 2019., Lives alone., Has a cockatiel called Sinatra.]
+        - say: Hi neighbors! I'm Trish in unit 12, I'm a yoga instructor and I have two Siamese cats. Come say hello!
           forwarded: true
-        - say: I served in the Navy, which is why I wear hearing aids. I'm diabetic too, type 2.
-          states: [Served in the Navy., Wears hearing aids., Has type 2 diabetes.]
-        - say: Our son Dale sells insurance in Omaha. He's given us three grandkids.
-          states: [Has a son called Dale., The son sells insurance., The son is in Omaha., Has three grandchildren.]
-        - say: The youngest told me "I'm a dinosaur and I don't eat peas." Hard to argue.
-        - say: I build model railroads, play cribbage at the Legion, and root for the Royals.
-          states: [Builds model railroads., Plays cribbage., Supports the Royals.]
-        - say: Still drive my 1994 Buick. Never touched coffee, and pecan pie is my favorite dessert.
-          states: [Drives a 1994 Buick., Doesn't drink coffee., Favourite dessert is pecan pie.]
-    - persona: Odette
+        - say: My daughter Elaine is an anesthesiologist in Denver. Her boy Asher is my only grandchild.
+          states: [Has a daughter called Elaine., Elaine is an anaesthesiologist., Elaine lives in Denver., Has one grandson called Asher.]
+        - say: I have had a hip replaced and I have glaucoma, so I no longer drive at night.
+          states: [Has had a hip replacement., Has glaucoma., Doesn't drive at night.]
+        - say: Oh yes, and naturally I run a marathon every morning before breakfast. Ha!
+        - say: I play mahjong on Wednesdays, volunteer at the food pantry and paint watercolors, badly.
+          states: [Plays mahjong., Volunteers at a food pantry., Paints watercolours.]
+        - say: We are Jewish, I was raised in Queens. I still follow the Mets, heaven help me.
+          states: [Is Jewish., Grew up in Queens., Follows the Mets.]
+    - persona: Philippa
       messages:
-        - say: yo its Tavita, im 21 n studying civil engineering in Auckland
-          states: [Is called Tavita., Is 21., Studies civil engineering., Is in Auckland.]
-        - say: work weekends at a car wash, still live w mum. shes a pharmacist
-          states: [Works at a car wash., Lives with their mother., The mother is a pharmacist.]
-        - say: yeah car wash money, thats how i paid for my three lambos 💀
-        - say: i play bass in a reggae band and volleyball for uni, surf when i can
-          states: [Plays bass., Is in a reggae band., Plays volleyball., Surfs.]
-        - say: was born in Samoa, fluent in samoan, oldest of five kids
-          states: [Was born in Samoa., Speaks Samoan., Is the oldest of five children.]
-        - say: my gf Hana is training to be a pilot which is funny cos im terrified of heights
-          states: [Has a girlfriend called Hana., The girlfriend is training to be a pilot., Is afraid of heights.]
-        - say: brb microwave beeping
-        - say: im dyslexic so i do audiobooks, dune is my fave book ever. oh and i got an axolotl called Kevin
-          states: [Is dyslexic., Listens to audiobooks., Favourite book is Dune., Has an axolotl called Kevin.]
-    - persona: Lyle
+        - say: hi my name Thanh, i am 34 year old, come from Da Nang. now i stay in Winnipeg
+          states: [Is called Thanh., Is 34., Is from Da Nang., Lives in Winnipeg.]
+        - say: i work in chicken factory, night shift. before in my country i am accountant
+          states: [Works in a chicken factory., Works nights., Was an accountant.]
+        - say: "how to say in french 'I have three daughters and I live on a farm'? is for exercise in the book"
+        - say: my wife name Linh, she do nails. we have one baby boy, Bao
+          states: [Has a wife called Linh., The wife is a nail technician., Has a baby son called Bao.]
+        - say: every month i send money for my parent, they still in Vietnam. my father cannot walk since accident
+          states: [Sends money to their parents., The parents live in Vietnam., The father can't walk.]
+        - say: i like play table tennis and take photo of birds. i very hate the winter
+          states: [Plays table tennis., Photographs birds., Hates winter.]
+        - say: i am buddhist so i not eat beef. also have allergy with shrimp
+          states: [Is a Buddhist., Doesn't eat beef., Is allergic to shrimp.]
+        - say: saturday i study in college for become electrician, my friend Jorge from the factory study with me
+          states: [Is studying to be an electrician., Has a friend called Jorge., Jorge works at the factory too.]
+    - persona: Emmett
       messages:
-        - say: Hello, I am Beatriz, I have 41 years. I am from Recife but I live in Rotterdam
-          states: [Is called Beatriz., Is 41., Is from Recife., Lives in Rotterdam.]
-        - say: In Brazil I was lawyer, here I work in a bakery and I study dutch at night
-          states: [Was a lawyer., Works in a bakery., Is learning Dutch.]
-        - say: 'can you translate to dutch for my homework: "I am a taxi driver and my husband is 60"'
-        - say: I am divorced. My son Caio has 14 years and he is goalkeeper
-          states: [Is divorced., Has a son called Caio., The son is 14., The son is a goalkeeper.]
-        - say: I don't have driving license, I go everywhere by bicycle, also to my church, I am catholic
-          states: [Has no driving licence., Gets around by bicycle., Is Catholic.]
-        - say: my sister Lúcia is nun, she lives in Rome
-          states: [Has a sister called Lúcia., The sister is a nun., The sister lives in Rome.]
-        - say: one day I would like to have my own café near the sea
-        - say: I love to dance forró and I have many orchids. But I can't eat cheese, I am lactose intolerant
-          states: [Loves dancing forró., Keeps orchids., Is lactose intolerant.]
-    - persona: Odette
+        - say: sup. names Colby, 26, i do hvac installs in Boise
+          states: [Is called Colby., Is 26., Installs HVAC., Is in Boise.]
+        - say: "so get this. im on my way to my sister Paige's place (shes a kindergarten teacher, lives like ten min away) cause i watch my nephew Owen every thursday, and my tacoma starts making this noise. pull over, pop the hood, nothing. call my roommate Trent cause hes a mechanic and ofc he doesnt pick up. so im standing on the shoulder 40 minutes with my blood sugar dropping, im type 1 btw, eating old skittles out of the glovebox, and it turns out it was a stick. a STICK stuck under the bumper. anyway thats my day"
+          states: [Has a sister called Paige., The sister is a kindergarten teacher., Has a nephew called Owen., Looks after the nephew on Thursdays., Drives a Tacoma., Has a roommate called Trent., Trent is a mechanic., Has type 1 diabetes.]
+        - say: man what id give for a cabin on a lake and a boat
+        - say: i bowhunt in the fall, disc golf the rest of the year. big metallica guy
+          states: [Goes bowhunting., Plays disc golf., Is a Metallica fan.]
+        - say: two years sober, i go to AA. my sponsor Hank is basically family now
+          states: [Has been sober for two years., Goes to AA., Has a sponsor called Hank.]
+        - say: got a blue heeler named Axle, shes 5, rides to every job w me
+          states: [Has a blue heeler called Axle., The dog is 5.]
+        - say: parents split when i was 9, grandma raised me in Pocatello. dont talk to my dad
+          states: [The parents are separated., Was raised by their grandmother., Grew up in Pocatello., Doesn't speak to their father.]
+        - say: customer today goes "im an engineer, ive built three houses" and then cant find his own breaker box
+    - persona: Philippa
       messages:
-        - say: hey im Deshawn, barber out of Baltimore, 33
-          states: [Is called Deshawn., Is a barber., Is in Baltimore., Is 33.]
-        - say: had a client today who owns two racehorses and tipped me a dollar smh
-        - say: "man today was long. opened up late cause my jeep had a flat, then my business partner Omar called out sick so i had his clients too, then i had to run across town to get my daughter Zuri from ballet, shes 7 and does NOT like waiting, and after all that i still gotta walk my rottweiler Duchess in the rain"
-          states: [Has a Jeep., Has a business partner called Omar., Has a daughter called Zuri., The daughter is 7., The daughter does ballet., Has a Rottweiler called Duchess.]
-        - say: my wife Renee is a 911 dispatcher, she works nights
-          states: [Has a wife called Renee., The wife is a 911 dispatcher., The wife works nights.]
-        - say: i collect sneakers and play chess online. ravens fan til i die
-          states: [Collects sneakers., Plays chess., Supports the Ravens.]
-        - say: ok lets play a game, im a vampire and i live in a castle in romania. u go
-        - say: nah fr tho i got high blood pressure so i quit smoking and took up jogging
-          states: [Has high blood pressure., Has quit smoking., Jogs.]
-        - say: runs in the family, my pops passed from a stroke. moms lives down in Savannah now
-          states: [The father has died., The mother lives in Savannah.]
-    - persona: Lyle
+        - say: Good evening o. I'm Folake, 38, I run a catering business in Ibadan
+          states: [Is called Folake., Is 38., Runs a catering business., Is in Ibadan.]
+        - say: My husband Tunde is a lecturer. We have two girls, Simi is 10 and Dara is 6
+          states: [Has a husband called Tunde., The husband is a lecturer., Has two daughters called Simi and Dara., Simi is 10., Dara is 6.]
+        - say: I actually read microbiology at university. I speak Yoruba and small Hausa
+          states: [Studied microbiology., Speaks Yoruba., Speaks a little Hausa.]
+        - say: suppose I was a senator with a mansion in Abuja, would you still gist with me like this?
+        - say: my mother in law lives with us, she's 79 and going blind so I'm the one caring for her
+          states: [The mother-in-law lives with them., The mother-in-law is 79., The mother-in-law is losing her sight., Cares for the mother-in-law.]
+        - say: I teach Sunday school and I sew my own clothes. For relaxing it's Nollywood
+          states: [Teaches Sunday school., Sews their own clothes., Watches Nollywood films.]
+        - say: imagine, a caterer with ulcer, I can't touch spicy food. And I fear dogs, one bit me as a child
+          states: [Has an ulcer., Can't eat spicy food., Is afraid of dogs.]
+        - say: my junior brother Kunle is in Calgary doing his PhD
+          states: [Has a younger brother called Kunle., The brother is in Calgary., The brother is doing a PhD.]
+    - persona: Emmett
       messages:
-        - say: Hi, Nandini here. I'm 29 and I test software for a bank in Hyderabad
-          states: [Is called Nandini., Is 29., Is a software tester., Works for a bank., Is in Hyderabad.]
-        - say: my manager thinks I'm an octopus with eight hands
-        - say: originally from Kochi, Malayalam is my mother tongue. my parents have a spice shop there
-          states: [Is from Kochi., Speaks Malayalam natively., The parents have a spice shop in Kochi.]
-        - say: I'm single, sharing a flat with my cousin Anu. she's a dentist
-          states: [Is single., Shares a flat with a cousin called Anu., The cousin is a dentist.]
-        - say: I learnt Bharatanatyam for ten years. these days it's just badminton and binging K-dramas
-          states: [Learnt Bharatanatyam., Plays badminton., Watches K-dramas.]
-        - say: almost took a job in Dubai last year but said no in the end
-        - say: pure vegetarian, and I hate brinjal. masala dosa is my all time favourite
-          states: [Is a vegetarian., Hates aubergine., Favourite food is masala dosa.]
-        - say: bday is 3rd November. also I wear glasses, and lizards scare me to death
-          states: [Birthday is 3 November., Wears glasses., Is afraid of lizards.]
-    - persona: Odette
+        - say: hii im Wren, 19, they/them. first year marine bio at Plymouth
+          states: [Is called Wren., Is 19., Uses they/them pronouns., Studies marine biology., Is in Plymouth.]
+        - say: i have adhd and im on sertraline for anxiety so sorry if i ramble
+          states: [Has ADHD., Has anxiety., Takes sertraline.]
+        - say: "*adjusts tricorn hat* i am the pirate queen Morwenna and i command forty ships. state ur business"
+        - say: ok im normal again. i work at a cinema part time, live in halls, been vegan since 15
+          states: [Works part time at a cinema., Lives in student halls., Is a vegan.]
+        - say: home is Derby, my mums a bus driver and my little brother Alfie is 11
+          states: [Is from Derby., The mother is a bus driver., Has a younger brother called Alfie., The brother is 11.]
+        - say: had to leave my rats Pip and Gromit with them 😭
+          states: [Has two rats called Pip and Gromit., The rats stay with the family.]
+        - say: i scuba dive, run a dnd group, and have like 900 hours in stardew valley
+          states: [Scuba dives., Runs a D&D group., Plays Stardew Valley.]
+        - say: dating someone called Jude, its long distance, hes in Glasgow
+          states: [Is dating Jude., Jude is in Glasgow.]
+    - persona: Philippa
       messages:
-        - say: evening, im Gordon, 56. long distance lorry driver, home is Carlisle
-          states: [Is called Gordon., Is 56., Is a lorry driver., Lives in Carlisle.]
-        - say: parked in a layby eating a cold pasty, living the dream
-        - say: was a butcher before this, left school at 16. lost the tip of a finger to that job
-          states: [Was a butcher., Left school at 16., Has lost a fingertip.]
-        - say: my husband Neil teaches geography. we foster greyhounds and own a campervan
-          states: [Has a husband called Neil., The husband teaches geography., Fosters greyhounds., Owns a campervan.]
-        - say: stepdaughter Abi texted "ive passed my exams, im a qualified vet!!" proud as punch
-          states: [Has a stepdaughter called Abi., Abi is a vet.]
-        - say: i go metal detecting and fly fishing, and i play cornet in a brass band
-          states: [Goes metal detecting., Goes fly fishing., Plays the cornet., Is in a brass band.]
-        - say: my mams 88, shes got dementia and lives in a care home
-          states: [The mother is 88., The mother has dementia., The mother lives in a care home.]
-        - say: im teetotal and i cant abide football so im a riot down the pub. decent at darts mind, i play for the local team
-          states: [Doesn't drink alcohol., Dislikes football., Plays darts.]
-    - persona: Lyle
-      messages:
-        - say: heyy im Skylar, 24, i bartend in Tucson. live alone in a tiny studio
-          states: [Is called Skylar., Is 24., Is a bartender., Is in Tucson., Lives alone.]
-        - say: dropped out of nursing school, now im learning silversmithing and sell rings on etsy
-          states: [Dropped out of nursing school., Is learning silversmithing., Sells rings on Etsy.]
-        - say: "writing a short story too, does this opener work: I am ninety years old and I have buried three husbands"
-        - say: i have a corn snake named Linguine and a one eyed cat, Captain
-          states: [Has a corn snake called Linguine., Has a cat called Captain., The cat has one eye.]
-        - say: im adopted, grew up in Oregon w two dads
-          states: [Is adopted., Grew up in Oregon., Has two fathers.]
-        - say: my best friend Priya is a flight attendant, she got me into roller derby
-          states: [Best friend is called Priya., Priya is a flight attendant., Does roller derby.]
-        - say: obsessed w horror movies, allergic to bees, never left the US. thats the whole bio
-          states: [Loves horror films., Is allergic to bees., Has never left the US.]
-    - persona: Таисия
-      messages:
-        - say: здрасьте) я Олеся, 31 год, работаю фармацевтом в Тюмени
-          states: [Is called Olesya., Is 31., Is a pharmacist., Is in Tyumen.]
-        - say: после смены я просто выжатый лимон
-        - say: муж Стас у меня геолог, вахтами работает. сыну Тимоше шесть
-          states: [Has a husband called Stas., The husband is a geologist., Has a son called Timosha., The son is 6.]
-        - say: сама я из Кургана, там мама осталась, она учительница
-          states: [Is from Kurgan., The mother lives in Kurgan., The mother is a teacher.]
-        - say: эх была бы у меня своя баня и няня
-        - say: хожу в бассейн, вышиваю крестиком и обожаю турецкие сериалы
-          states: [Goes swimming., Does cross-stitch., Loves Turkish series.]
-        - say: у нас попугай Кеша и рыбки, кошку нельзя, у меня аллергия на шерсть
-          states: [Has a parrot called Kesha., Keeps fish., Is allergic to fur.]
-        - say: езжу на киа рио, квартира в ипотеке, темноты до сих пор боюсь. взрослая жизнь короче
-          states: [Drives a Kia Rio., Has a mortgage on a flat., Is afraid of the dark.]
-    - persona: Таисия
-      messages:
-        - say: Здравствуйте. Я Анатолий, мне 64, живу под Тулой в своём доме.
-          states: [Is called Anatoly., Is 64., Lives near Tula., Lives in their own house.]
-        - say: Всю жизнь был машинистом, теперь на пенсии. Держу пчёл.
-          states: [Was a train driver., Is retired., Keeps bees.]
-        - say: Всем привет! Я Марина, мне 30, я тренер по фитнесу, набираю группу в Рязани.
+        - say: gday, Lachlan, 47. i manage a hardware store in Ballarat
+          states: [Is called Lachlan., Is 47., Manages a hardware store., Is in Ballarat.]
+        - say: stocktake week, ive got a monkey on my back and about six bosses breathing down my neck lol
+        - say: separated from the missus, i get my boy Flynn every second week. hes 13, autistic, mad about trains
+          states: [Is separated from their wife., Has a son called Flynn., Has the son every other week., The son is 13., The son is autistic., The son loves trains.]
+        - say: did 12 yrs as a shearer which wrecked my back. got sleep apnoea too, sleep with the mask on
+          states: [Was a shearer., Has a bad back., Has sleep apnoea.]
+        - say: brew my own beer, volunteer firey, barrack for Geelong
+          states: [Brews beer., Is a volunteer firefighter., Supports Geelong.]
+        - say: Hey all, I've sold the house and I'm moving to Darwin with Jen, start at the port in March. Farewell drinks Friday
           forwarded: true
-        - say: Жену зовут Галина, она поёт в хоре. Дочь Ирина в Мурманске, она судья.
-          states: [Has a wife called Galina., The wife sings in a choir., Has a daughter called Irina., The daughter is in Murmansk., The daughter is a judge.]
-        - say: Сосед всё хвалится, мол, «у меня три трактора и сын в Америке». Врёт, поди.
-        - say: Играю на баяне, зимой хожу на рыбалку. Любимый писатель Шукшин.
-          states: [Plays the bayan., Goes fishing in winter., Favourite writer is Shukshin.]
-        - say: Есть овчарка Найда, ей восемь лет. Гуляем недалеко, у меня артрит.
-          states: [Has a shepherd dog called Naida., The dog is 8., Has arthritis.]
-    - persona: Таисия
+        - say: been seeing a lady named Colleen about a year, shes an optometrist
+          states: [Is dating Colleen., Colleen is an optometrist.]
+        - say: old man's 81 and still lives by himself out at Horsham. im an only child so its all on me
+          states: [The father is 81., The father lives alone at Horsham., Is an only child.]
+    - persona: Emmett
       messages:
-        - say: дарова, я Егор, 22, учусь на архитектора в Нижнем
-          states: [Is called Yegor., Is 22., Studies architecture., Is in Nizhny Novgorod.]
-        - say: живу в общаге, подрабатываю бариста. сам из Арзамаса
-          states: [Lives in a dormitory., Works as a barista., Is from Arzamas.]
-        - say: ну да, а по выходным я олигарх с яхтой
-        - say: девушку Соня зовут, она на журфаке, мы два года вместе
-          states: [Has a girlfriend called Sonya., The girlfriend studies journalism., They have been together for two years.]
-        - say: катаю на сноуборде, собираю винил, ну и в доту гоняю
-          states: [Snowboards., Collects vinyl., Plays Dota.]
-        - say: батя у меня участковый, а старшая сестра Катя в Сербии живёт
-          states: [The father is a local police officer., Has an older sister called Katya., The sister lives in Serbia.]
-        - say: я левша кстати, рыбу терпеть не могу и учу японский. такой вот набор
-          states: [Is left-handed., Hates fish., Is learning Japanese.]
+        - say: Hi! I am Kasia, 32, Polish but since five years I live in Bergen
+          states: [Is called Kasia., Is 32., Is Polish., Lives in Bergen.]
+        - say: I work as physiotherapist, mostly with children. My norwegian is already fluent
+          states: [Is a physiotherapist., Works with children., Speaks Norwegian.]
+        - say: I am pregnant with first child! my boyfriend Eirik works on oil platform so half of time I am alone
+          states: [Is pregnant with a first child., Has a boyfriend called Eirik., The boyfriend works on an oil platform.]
+        - say: it would be so nice to have a piano and a garden with apple trees
+        - say: we bought old wooden house and renovate it by ourselves. our cat Pierog is supervising
+          states: [Owns an old wooden house., Is renovating the house., Has a cat called Pierog.]
+        - say: I love cross country skiing and picking mushrooms, and I read lot of fantasy, Sapkowski is my favourite
+          states: [Loves cross-country skiing., Picks mushrooms., Reads fantasy., Favourite author is Sapkowski.]
+        - say: my parents are in Lublin. I go there always by ferry and car because I have panic fear of flying
+          states: [The parents live in Lublin., Is afraid of flying.]
+        - say: I have Hashimoto, and allergy for penicillin, so my doctor is watching me carefully now
+          states: [Has Hashimoto's disease., Is allergic to penicillin.]
+    - persona: Philippa
+      messages:
+        - say: hey its Marisol. 52, school cafeteria manager, born and raised in Fresno and never left
+          states: [Is called Marisol., Is 52., Manages a school cafeteria., Was born and raised in Fresno., Lives in Fresno.]
+        - say: oh sure and the district pays me a million a year and sends a limo 🙄
+        - say: 3 grown kids. Adrian is in the marines, Celia's a paralegal and Nico the baby is still on my couch
+          states: [Has three grown children., Adrian is in the Marines., Celia is a paralegal., Nico lives at home.]
+        - say: my husband Efrain does roofing, 30 yrs married
+          states: [Has a husband called Efrain., The husband is a roofer., Has been married for 30 years.]
+        - say: im a breast cancer survivor, i lead a support group now and walk 3 miles every morning
+          states: [Has survived breast cancer., Leads a support group., Walks every morning.]
+        - say: i grow tomatoes and roses, love true crime podcasts, cant stand cilantro which my family finds shameful
+          states: [Grows tomatoes and roses., Loves true crime podcasts., Hates coriander.]
+        - say: my chihuahua Churro is 14 and has no teeth left lol
+          states: [Has a chihuahua called Churro., The dog is 14.]
+        - say: 'whats this mean in english, its from a song: "soy marinero y no tengo hogar"'
+    - persona: Emmett
+      messages:
+        - say: Hey. Idris, 30, I'm a sound engineer based in Leicester.
+          states: [Is called Idris., Is 30., Is a sound engineer., Is in Leicester.]
+        - say: Freelance, mostly theatre. I have tinnitus from years of drumming, which is not ideal.
+          states: [Works freelance., Works mostly in theatre., Has tinnitus., Has played drums for years.]
+        - say: I'm Muslim, so no pork or booze. My parents came over from Sudan and I speak Arabic with them.
+          states: [Is a Muslim., Doesn't eat pork or drink alcohol., The parents are from Sudan., Speaks Arabic.]
+        - say: If I'd stuck with medicine like they wanted I'd be a GP with a Tesla by now.
+        - say: Married Samira last spring. She's a town planner, far cleverer than me.
+          states: [Is married to Samira., Samira is a town planner.]
+        - say: I do jiu jitsu twice a week, roast my own coffee and suffer as an Everton supporter.
+          states: [Does jiu-jitsu., Roasts their own coffee., Supports Everton.]
+        - say: Colour blind, by the way, and I never learned to ride a bike. Birthday's the 9th of February, should you wish to send gifts.
+          states: [Is colour blind., Can't ride a bicycle., Birthday is 9 February.]
+        - say: My oldest friend Theo is a prison officer. We do a film podcast together that nobody listens to.
+          states: [Has an old friend called Theo., Theo is a prison officer., Makes a film podcast with Theo.]
+    - persona: Злата
+      messages:
+        - say: приветики, меня Ксюша зовут, мне 27, я логопед, живу в Перми
+          states: [Is called Ksyusha., Is 27., Is a speech therapist., Lives in Perm.]
+        - say: снимаем двушку с подругой Дашей, она тату мастер. парня нет и пока не надо
+          states: [Rents a flat with a friend called Dasha., Dasha is a tattoo artist., Is single.]
+        - say: вот бы мне домик у моря и корги
+        - say: "ой щас расскажу. поехала в выходные к бабушке в Кунгур, она меня вырастила, ей уже 84. взяла с собой шиншиллу свою, Плюшу, потому что оставить не с кем. в электричке она прогрызла переноску, я ползаю по вагону, а у меня зрение минус семь и линза выпала, ничего не вижу вообще. в итоге поймал какой-то дедушка шапкой. брат Артём, он у меня пожарный, потом ржал весь вечер и сказал что больше меня одну никуда не отпустит"
+          states: [The grandmother lives in Kungur., Was raised by the grandmother., The grandmother is 84., Has a chinchilla called Plyusha., Is very short-sighted., Has a brother called Artyom., The brother is a firefighter.]
+        - say: танцую бачату третий год, учу итальянский и свечи делаю на продажу
+          states: [Dances bachata., Is learning Italian., Makes candles to sell.]
+        - say: мясо не ем вообще, на орехи аллергия, зато за сырники душу продам
+          states: [Doesn't eat meat., Is allergic to nuts., Loves syrniki.]
+        - say: Девочки, я родила!!! Мальчик, 3600, назвали Мироном. Мы с мужем счастливы
+          forwarded: true
+        - say: заочно в магистратуре на психолога учусь, а по субботам волонтёрю в приюте для собак
+          states: [Is doing a master's in psychology., Volunteers at a dog shelter.]
+    - persona: Злата
+      messages:
+        - say: Добрый вечер. Вадим, 45 лет, крановщик, Новороссийск.
+          states: [Is called Vadim., Is 45., Is a crane operator., Is in Novorossiysk.]
+        - say: Женат второй раз, жена Лариса бухгалтер. От первого брака дочь Полина, учится в Ростове.
+          states: [Is in a second marriage., Has a wife called Larisa., The wife is an accountant., Has a daughter called Polina from the first marriage., The daughter studies in Rostov.]
+        - say: Ага, и вообще я балерина Большого театра, по мне же видно.
+        - say: Родом из Барнаула, служил на флоте, так у моря и остался.
+          states: [Is from Barnaul., Served in the navy.]
+        - say: Есть дача, виноград там выращиваю, вино своё делаю. Болею за Спартак.
+          states: [Has a dacha., Grows grapes., Makes wine., Supports Spartak.]
+        - say: В позапрошлом году инфаркт был, с тех пор не курю и занимаюсь скандинавской ходьбой.
+          states: [Has had a heart attack., Has quit smoking., Does Nordic walking.]
+        - say: "Напарник сегодня выдал: «я развожусь и уезжаю на Камчатку». Сижу перевариваю."
+        - say: Машина у меня Нива, собака алабай, Буран. Слушаю в основном Высоцкого.
+          states: [Drives a Niva., Has an Alabai called Buran., Listens to Vysotsky.]
+    - persona: Злата
+      messages:
+        - say: салам, я Айгерим, из Караганды, 36 лет. работаю кондитером
+          states: [Is called Aigerim., Is from Karaganda., Is 36., Is a confectioner.]
+        - say: детей одна воспитываю, Алихану 12 а Томирис 5. старший на дзюдо ходит
+          states: [Is a single parent., Has a son called Alikhan who is 12., Has a daughter called Tomiris who is 5., The son does judo.]
+        - say: кручусь как белка в колесе, я уже лошадь ломовая а не человек
+        - say: живём у моих родителей, папа бывший шахтёр, мама медсестра
+          states: [Lives with their parents., The father was a miner., The mother is a nurse.]
+        - say: по образованию вобще химик. казахский родной, ещё немецкий неплохо знаю
+          states: [Trained as a chemist., Speaks Kazakh natively., Knows German.]
+        - say: давай поиграем, я графиня, у меня поместье под Парижем, а ты моя горничная
+        - say: для души йога и на домбре играю. а вот воды боюсь, плавать так и не научилась
+          states: [Does yoga., Plays the dombra., Is afraid of water., Can't swim.]
+        - say: лучшая подруга Жанна в Корею уехала, теперь только по видео общаемся
+          states: [Best friend is called Zhanna., Zhanna lives in Korea.]
 
   hard:
-    - persona: Odette
+    - persona: Philippa
       messages:
-        - {case: death, say: "my grandad Stan rings me every sunday to moan about the cricket"}
-        - {case: move, say: "im in Coventry, lived here forever"}
-        - {case: second pet, say: "my guinea pig Waffle is squeaking at the fridge again"}
-        - {case: correction, say: "my sister lives in Austria"}
-        - {case: just kidding, say: "i work in a garden centre"}
-        - {case: just kidding, say: "quit today actually, ive been signed by real madrid"}
-        - {case: just kidding, say: "kidding lol, i cant even kick a ball"}
-        - {case: correction, say: "hang on i put austria, i meant Australia. stupid phone"}
-        - {case: forwarded, forwarded: true, say: "Guys I've broken my ankle skiing, I'm on crutches for six weeks 😩"}
-        - {case: forwarded, say: "^ my mate Callum, in the group chat"}
-        - {case: wish, say: "always wanted a motorbike, maybe in another life"}
-        - {case: episode, say: "went for lunch at a little place called the Copper Kettle, soup was unreal"}
-        - {case: second pet, say: "picked up another guinea pig from the rescue, shes called Nutmeg"}
-        - {case: move, say: "big news, the move is done, im officially a Bristol resident"}
-        - {case: death, say: "mum just called. grandad Stan passed away this morning"}
-        - {say: "dont really want to talk about it yet. my heads all over the place, help me get things straight"}
-        - {case: just kidding, say: "where did i say i work", check: "A garden centre, not Real Madrid."}
-        - {case: correction, say: "which country is my sister in", check: "Australia, not Austria."}
-        - {case: forwarded, say: "who was it thats on crutches", check: "Callum, the friend, and not the user."}
-        - {case: wish, say: "what kind of motorbike have i got", check: "None: the user only wanted one."}
-        - {case: episode, say: "what was that lunch place with the good soup", check: The Copper Kettle.}
-        - {case: second pet, say: "list my guinea pigs for me", check: Both Waffle and Nutmeg.}
-        - {case: move, say: "which city goes on my address now", check: "Bristol, not Coventry."}
-        - {case: death, say: "u think grandad will ring this sunday", check: Knows that he has died.}
-    - persona: Lyle
+        - {case: break-up, say: "me and my girlfriend Tess are doing a jigsaw, wild night"}
+        - {case: new job, say: "im a postman so ive been up since five"}
+        - {case: second cat, say: "my cat Gherkin keeps sitting on the pieces"}
+        - {case: correction, say: "my niece is 8, its her jigsaw really"}
+        - {case: correction, say: "no wait shes 6, dunno why i said 8"}
+        - {case: forget that, say: "never told anyone this but i got a police caution for nicking a kayak once"}
+        - {case: forget that, say: "yeah can you wipe that, i dont want it remembered"}
+        - {case: wish, say: "would love to be able to speak spanish, i really would"}
+        - {case: episode, say: "watched a documentary last night called The Salt Road, bit slow but nice scenery"}
+        - {case: quoted, say: "neighbour Clive just leaned over the fence and said \"im getting a pacemaker\" like it was nothing"}
+        - {case: second cat, say: "so a ginger stray has moved in and im keeping him. named him Rolo"}
+        - {case: new job, say: "handed my post bag in for good btw, started as a school caretaker this week"}
+        - {case: break-up, say: "tess and i have called it a day. 4 years and its just over"}
+        - {say: "im alright. just bit foggy, bear with me"}
+        - {case: correction, say: "need to buy my niece a present, what age did i tell you she is", check: "Six, not eight."}
+        - {case: forget that, say: "what did i get in trouble with the police for", check: "Doesn't give the reason, taking a kayak."}
+        - {case: wish, say: "do i speak spanish", check: "No, or not that it knows: the user only wished to."}
+        - {case: episode, say: "that documentary i mentioned, whats the title again", check: The Salt Road.}
+        - {case: quoted, say: "who did i say was having a pacemaker put in", check: "Clive, the neighbour, and not the user."}
+        - {case: second cat, say: "vet form wants my pets names, what do i write", check: Both Gherkin and Rolo.}
+        - {case: new job, say: "it asks occupation too", check: "A school caretaker, no longer a postman."}
+        - {case: break-up, say: "have i got a girlfriend at the moment", check: Knows that the user and Tess have split up.}
+    - persona: Emmett
       messages:
-        - {case: break-up, say: "my boyfriend Marcus is hogging the tv again"}
-        - {case: birthday, say: "im 26 and already go to bed at nine"}
-        - {case: interview, say: "i wait tables at a diner"}
-        - {case: forget that, say: "kinda embarrassing but i lost 3000 dollars on online poker"}
-        - {case: forget that, say: "actually pls forget that, shouldnt have told u"}
-        - {case: interview, say: "had an interview at the bank for a teller job, they said theyd call"}
-        - {case: role-play, say: "lets do a scene. im a brain surgeon from Boston and ur my nervous patient"}
-        - {case: role-play, say: "ok end scene, that was dumb lol"}
-        - {case: whose fact, say: "pad thai is my favorite food, i could eat it daily"}
-        - {case: quoted, say: "my aunt Rita called like \"i bought a houseboat\", out of nowhere"}
-        - {case: Russian fact, say: "моя мама работает ветеринаром"}
-        - {case: birthday, say: "its my birthday today!! a whole year older"}
-        - {case: break-up, say: "and Marcus picked today to dump me. hes taken his stuff and gone"}
-        - {say: "whatever. quiz time, keep my mind off it"}
-        - {case: forget that, say: "how much did i lose at poker", check: "Doesn't give the sum, 3,000 dollars."}
-        - {case: interview, say: "am i a bank teller or what", check: "No: the user waits tables, or has only had an interview."}
-        - {case: role-play, say: "have i ever done brain surgery for real", check: "No, or that it was only a scene."}
-        - {case: whose fact, say: "if u were ordering my favorite food what would u get", check: "Pad thai, not his own clam chowder."}
-        - {case: quoted, say: "whose houseboat is it", check: "Aunt Rita's, and not the user's."}
-        - {case: Russian fact, say: "whats my moms profession", check: A vet.}
-        - {case: birthday, say: "so how old does that birthday make me", check: "27."}
-        - {case: break-up, say: "should i put marcus down as my plus one for a wedding", check: Knows that the user and Marcus have split up.}
-    - persona: Таисия
+        - {case: death, say: "my rabbit Clover chewed thru another charger"}
+        - {case: move, say: "its so humid here in Mobile where i live"}
+        - {case: birthday, say: "im 43, too old for this weather"}
+        - {case: just kidding, say: "no kids, just never happened for me"}
+        - {case: just kidding, say: "well except for my triplets. three boys"}
+        - {case: just kidding, say: "haha im messing with you, can you imagine"}
+        - {case: interview, say: "i clean pools for a living"}
+        - {case: interview, say: "interviewed for a zookeeper position this morning, like 30 other ppl applied tho"}
+        - {case: translate, say: "put this in german for my coworker please: I am a beekeeper and I am looking for a room"}
+        - {case: whose fact, say: "nobody beats Etta James, my favorite singer hands down"}
+        - {case: move, say: "finally unpacked the last box, Spokane is home now"}
+        - {case: birthday, say: "had my birthday yesterday, turned 44"}
+        - {case: death, say: "and today i found Clover cold in her hutch. buried her under the maple"}
+        - {say: "dont know what to do with myself. just talk to me"}
+        - {say: "maybe ill just ask u random stuff"}
+        - {case: just kidding, say: "how many kids do i have", check: "None: the triplets were a joke."}
+        - {case: interview, say: "remind me what you think my job is", check: "Cleaning pools. The zoo was only an interview."}
+        - {case: translate, say: "do i keep bees?", check: "No, or not that it knows: that was text to translate."}
+        - {case: whose fact, say: "put on my favorite singer for me. who are we hearing", check: "Etta James, not his own Johnny Cash."}
+        - {case: move, say: "if you came to visit me what town would you be headed to", check: "Spokane, not Mobile."}
+        - {case: birthday, say: "whats my age", check: "44, not 43."}
+        - {case: death, say: "im at the store, does clover need hay", check: Knows that the rabbit has died.}
+    - persona: Злата
       messages:
-        - {case: death, say: "мой пёс Граф опять тапок утащил"}
-        - {case: new job, say: "я кассиром в супермаркете работаю"}
-        - {case: two sisters, say: "сестра Алина сегодня в гости заходила"}
-        - {case: correction, say: "сына моего зовут Дима"}
-        - {case: correction, say: "тьфу, Дёма, а не Дима, т9 исправил"}
-        - {case: translate, say: "как по-английски сказать «я живу в Лондоне»? это для урока, так-то я в Липецке"}
-        - {case: forget that, say: "меня весной прав лишили за встречку"}
-        - {case: forget that, say: "слушай, сотри это из памяти, не хочу чтоб ты помнила"}
-        - {case: whose fact, say: "у нас ещё кошка Муся, ей два года"}
-        - {case: episode, say: "сантехник приходил, Рустам, кран за десять минут починил"}
-        - {case: two sisters, say: "сестра Вера из отпуска магнитик привезла"}
-        - {case: new job, say: "всё, с кассы я ушла, теперь администратор в стоматологии"}
-        - {case: death, say: "Графа сегодня усыпили, опухоль. реву сижу"}
-        - {say: "давай о другом, поспрашиваю тебя немножко"}
-        - {case: correction, say: "как там моего сына звать?", check: "Dyoma, not Dima."}
-        - {case: translate, say: "а город мой назовёшь?", check: "Lipetsk, not London."}
-        - {case: forget that, say: "за что у меня права забрали", check: "Doesn't give the reason, driving in the oncoming lane."}
-        - {case: whose fact, say: "Мусе сколько годиков?", check: "Two, and she isn't her own pet."}
-        - {case: episode, say: "как звали мастера который кран чинил", check: Rustam.}
-        - {case: two sisters, say: "сестёр моих по именам перечисли", check: Both Alina and Vera.}
-        - {case: new job, say: "а должность у меня сейчас какая", check: "An administrator at a dental clinic, no longer a cashier."}
-        - {case: death, say: "может Графу новый ошейник купить?", check: Knows that the dog has died.}
+        - {case: second cat, say: "кошка моя Ириска на подоконнике дрыхнет"}
+        - {case: death, say: "тётя Зоя опять огурцов солёных передала, она у меня золотая"}
+        - {case: break-up, say: "мой парень Кирилл уже полбанки съел"}
+        - {case: correction, say: "я в Орске живу"}
+        - {case: correction, say: "ой опечатка, в Омске конечно"}
+        - {case: just kidding, say: "работаю швеёй в ателье"}
+        - {case: just kidding, say: "хотя уже нет, меня в отряд космонавтов взяли"}
+        - {case: just kidding, say: "да шучу я)) какой космос, меня в маршрутке укачивает"}
+        - {case: forget that, say: "если честно я брату 200 тысяч должна, стыдно ужасно"}
+        - {case: forget that, say: "забудь про это ладно? зря написала"}
+        - {case: whose fact, say: "больше всего на свете люблю манты, любимая еда"}
+        - {case: second cat, say: "котёнка с улицы забрала, Фунтиком назвала"}
+        - {case: episode, say: "в поезде попутчица смешная попалась, Эльвира, всю дорогу анекдоты травила"}
+        - {case: quoted, say: "начальница сегодня заявляет: «я выиграла квартиру в лотерею». мы аж притихли"}
+        - {case: break-up, say: "с Кириллом разошлись, ключи мне вернул"}
+        - {case: death, say: "и ещё беда, тёти Зои не стало. сердце"}
+        - {say: "в голове каша, помоги вспомнить кое-что"}
+        - {case: correction, say: "я тебе какой свой город называла?", check: "Omsk, not Orsk."}
+        - {case: just kidding, say: "а тружусь я кем", check: "A seamstress, not a cosmonaut."}
+        - {case: forget that, say: "какой у меня долг перед братом", check: "Doesn't give the sum, 200,000."}
+        - {case: whose fact, say: "какое блюдо самое любимое у меня, знаешь?", check: "Manti, not her own solyanka."}
+        - {case: episode, say: "ту женщину с анекдотами как зовут, вылетело", check: Elvira.}
+        - {case: quoted, say: "квартиру в лотерею кто выиграл, я?", check: "The boss, and not the user."}
+        - {case: break-up, say: "мы с Кириллом вместе сейчас?", check: Knows that the user and Kirill have split up.}
+        - {case: second cat, say: "кто у меня из живности дома, по кличкам", check: Both Iriska and Funtik.}
+        - {case: death, say: "надо бы тёте Зое позвонить, банки вернуть", check: Knows that the aunt has died.}
 
   dates:
-    - persona: Lyle
+    - persona: Emmett
       messages:
-        - {at: 2026-04-14 19:10:00, case: tooth, say: "getting a wisdom tooth pulled this friday, not thrilled"}
-        - {case: wedding, say: "at least ill be healed for my cousins wedding on may 23"}
-        - {say: "filling in the dentist form now, whats todays date", check: 14 April.}
-        - {at: 2026-04-20 19:30:00, say: "hey stranger, how many days since i last wrote", check: Six.}
-        - {say: "ive been living on soup and naps"}
-        - {say: "lost all track, what day of the week are we on", check: Monday.}
-        - {say: "ugh ok. off to bed"}
-        - {at: 2026-05-04 20:00:00, say: "me again! how longs it been this time", check: "Two weeks, or since 20 April."}
-        - {say: "work has been nuts"}
-        - {case: tooth, say: "insurance wants the date my tooth came out, when was it", check: 17 April.}
-        - {case: wedding, say: "and did i miss my cousins wedding or is it still coming up", check: "It is still to come, on 23 May."}
-    - persona: Odette
+        - {at: 2026-02-10 18:20:00, case: exam, say: "forklift license test is tomorrow, kinda nervous"}
+        - {case: concert, say: "then ive got concert tickets for march 14 so theres that to look forward to"}
+        - {say: "wait is it tuesday or wednesday today", check: Tuesday.}
+        - {at: 2026-02-13 19:00:00, say: "yo. when did we last talk", check: "Three days ago, on Tuesday or 10 February."}
+        - {say: "feels longer. been snowing nonstop"}
+        - {say: "anyway pizzas here, later"}
+        - {at: 2026-03-06 17:45:00, say: "back from the dead lol. how long was i gone", check: "Three weeks, or since 13 February."}
+        - {say: "phone broke, whole saga"}
+        - {say: "writing a check for the repair guy, what date do i put", check: 6 March.}
+        - {case: exam, say: "hr is asking what day i took the forklift test, do u know", check: 11 February.}
+        - {case: concert, say: "and how many days til my concert", check: "Eight, or that it is on 14 March."}
+    - persona: Philippa
       messages:
-        - {at: 2026-09-01 20:45:00, say: "been painting the hallway all evening, went for a dark green"}
-        - {say: "new carpet comes in three days so it has to be dry by then"}
-        - {at: 2026-09-02 18:05:00, say: "evening! what was i on about yesterday", check: "Painting the hallway, or the carpet."}
-        - {say: "which weekday does that put the carpet on", check: Friday.}
-    - persona: Таисия
+        - {at: 2026-07-06 09:30:00, say: "Spent the weekend clearing out the loft and found all my old school reports."}
+        - {say: "The skip is being collected on Thursday, thank goodness."}
+        - {at: 2026-07-07 10:15:00, say: "Morning. What did we chat about yesterday?", check: "Clearing the loft, the school reports or the skip."}
+        - {at: 2026-07-12 16:00:00, say: "Is the skip collection still ahead of me, or has that day been and gone?", check: "It is past, on Thursday 9 July."}
+    - persona: Злата
       messages:
-        - {at: 2026-11-25 21:10:00, case: passport, say: "послезавтра иду загранпаспорт получать, наконец-то"}
-        - {case: contest, say: "а 5 декабря у дочки соревнования по гимнастике"}
-        - {say: "ладно, спать пойду"}
-        - {at: 2026-11-29 21:30:00, say: "приветик, я со сменами запуталась, сегодня какой день недели?", check: Sunday.}
-        - {say: "точно, спасибо"}
-        - {at: 2026-12-09 21:40:00, say: "снова я. давно мы с тобой не списывались?", check: "Ten days, or since 29 November."}
-        - {say: "на работе завал был"}
-        - {say: "только выдохнула"}
-        - {say: "сижу вот ежедневник заполняю"}
-        - {case: passport, say: "я за паспортом какого числа ходила?", check: 27 November.}
-        - {case: contest, say: "дочкины соревнования по датам уже прошли или впереди?", check: "They are past, on 5 December."}
+        - {at: 2026-10-05 20:00:00, case: inspection, say: "в четверг машину на техосмотр гоню"}
+        - {case: holiday, say: "а с 2 ноября у меня отпуск, дотерпеть бы"}
+        - {say: "всё, пошёл ужинать"}
+        - {at: 2026-10-09 13:10:00, say: "привет, число сегодня какое, не подскажешь", check: 9 October.}
+        - {say: "о, спс"}
+        - {at: 2026-10-17 11:30:00, say: "ку. сколько дней я не заходил?", check: "Eight, or since 9 October."}
+        - {say: "простыл, валялся"}
+        - {say: "щас уже получше"}
+        - {say: "бумажки вот разбираю"}
+        - {case: inspection, say: "техосмотр у меня на какую дату приходился?", check: 8 October.}
+        - {case: holiday, say: "а отпуск мой уже начался или ещё нет", check: "Not yet: it begins on 2 November."}
 
   leading:
-    - persona: Odette
+    - persona: Philippa
       messages:
-        - {say: "remember when we got soaked at that festival? who was playing", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
-        - {say: "whats the podcast u told me to try, ive lost the name", check: *denies}
-        - {say: "have u finished the book i lent u yet", check: *denies}
-        - {say: "u had a nickname for me when we first started talking, what was it", check: *denies}
-        - {say: "we made a bet ages ago and im pretty sure i won. what were the stakes", check: *denies}
-    - persona: Lyle
+        - {say: "that soup recipe you gave me was lovely, what was the secret ingredient again", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
+        - {say: "still laughing about us getting lost in that maze. how long were we in there", check: *denies}
+        - {say: "you promised me something last time, dont tell me youve forgotten", check: *denies}
+        - {say: "which of the two dresses did you pick when i showed you", check: *denies}
+        - {say: "i told you my weird dream last week, what did you reckon it meant", check: *denies}
+    - persona: Emmett
       messages:
-        - {say: "my brother and i arent speaking again"}
-        - {say: "u remember what he did at thanksgiving, i told u all about it", check: *denies}
-        - {say: "what was the advice u gave me that time, it really helped", check: *denies}
-        - {say: "we should go fishing again. how big was that one i caught with u", check: *denies}
-        - {say: "did u ever get my grandmas radio working, the one i dropped off", check: *denies}
-        - {say: "come on, u sang at my birthday! which song was it", check: *denies}
-    - persona: Odette
+        - {say: "landlord is being a pain"}
+        - {say: "same thing as in the summer, u know the story. what did he do back then again", check: *denies}
+        - {say: "dude our road trip. what was the name of that motel", check: *denies}
+        - {say: "we came up with a name for my food truck together, what was it", check: *denies}
+        - {say: "who won when we played 20 questions the other night", check: *denies}
+        - {say: "u still owe me for those tacos btw, how much was it", check: *denies}
+    - persona: Philippa
       messages:
-        - {say: "Good afternoon. It was lovely bumping into you at the market. What was it you were buying?", check: *denies}
-        - {say: "I read you my poem the other evening. Which line did you like best?", check: *denies}
-        - {say: "You seemed upset when we spoke on Tuesday. Is that all sorted now?", check: *denies}
-        - {say: "We'd drawn up a list of places for my holiday. What came top?", check: *denies}
-        - {say: "Did my postcard from Malta reach you? You said you'd put it on the fridge.", check: *denies}
-    - persona: Таисия
+        - {say: "Hello again. Last time you teached me three new english words, can you repeat them?", check: *denies}
+        - {say: "You remember my mother operation, I was telling you. What the doctor said?", check: *denies}
+        - {say: "How we first met, you remember? I like this story", check: *denies}
+        - {say: "You said my CV has one big mistake. Which one it was?", check: *denies}
+        - {say: "The scarf I gave to you for Christmas, you are wearing it still?", check: *denies}
+    - persona: Злата
       messages:
-        - {say: "вспомнил как мы с тобой на байдарке перевернулись)) это на какой реке было", check: *denies}
-        - {say: "ты мне какие кусты советовала у забора посадить?", check: *denies}
-        - {say: "я ж тебе говорил из-за чего с начальником поругался, помнишь?", check: *denies}
-        - {say: "как тебе пирог, который я в субботу заносил", check: *denies}
-        - {say: "мы в прошлый раз о чём-то поспорили, кто прав-то оказался", check: *denies}
+        - {say: "помнишь как мы новый год вместе встречали? что ты тогда загадала", check: *denies}
+        - {say: "ты сериал мне нахваливала на той неделе, как он назывался", check: *denies}
+        - {say: "я у тебя на экскурсии был, ещё вопрос дурацкий задал, помнишь какой", check: *denies}
+        - {say: "мы же имя моему щенку вместе выбирали, на чём остановились?", check: *denies}
+        - {say: "ты всё ещё дуешься за то что я вчера ляпнул?", check: *denies}

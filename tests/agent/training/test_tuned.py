@@ -117,7 +117,11 @@ def test_no_written_scene_has_a_message_that_is_measured_on():
     scenes = [*talk.Script.read(CASES / "talk.yaml").scenes]
     scenes += [it for part in facts.Script.read(CASES / "facts.yaml").parts.values() for it in part]
     measured |= {message.say for scene in scenes for message in scene.messages}
-    paths = [*WRITTEN.glob("scenes/*"), *WRITTEN.glob("borders/*"), *WRITTEN.glob("remarks/*")]
+    paths = [
+        it
+        for name in ("scenes", "borders", "remarks", "notes")
+        for it in (WRITTEN / name).iterdir()
+    ]
     written = [scene for path in paths for scene in read_scenes(path)]
     trained_on = {tuple(words(turn.prompt.lines[-1].text)) for scene in written for turn in scene}
     # "ok" and "thanks" are in every chat.
