@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agent.agent import Agent
 from agent.concerns import Concern
-from agent.dialogue import Fact, Kind, Outcome, Retraction, Turn
+from agent.dialogue import Fact, Kind, NewFact, Outcome, Retraction, Turn
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.rows import stored_fact
 from bot.turn.trace import trace_of
@@ -88,10 +88,22 @@ async def store(
         await stores.facts.retire(_ids(retraction.facts), Retirement.TAKEN_BACK, stored.id)
         await stores.facts.restore(_ids(retraction.restored))
         await stores.turns.retract(stored.trace.retracts)
-    for new in outcome.added:
-        await stores.facts.learn(stored_fact(new, stored.encoder), stored, _ids(new.replaces))
+    await _learn(stores, stored, outcome.added)
     if stored.speaker_id and any(new.fact.kind is Kind.USER for new in outcome.added):
         await stores.check_ins.look_at(stored.speaker_id)
+
+
+async def _learn(stores: Stores, stored: StoredTurn, added: Sequence[NewFact]) -> None:
+    """A message that is answered again is older than a note written since, which stands."""
+    is_retried = stored.trace.avoided and any(new.replaces for new in added)
+    newer = await stores.facts.notes_since(stored) if is_retried else set()
+    for new in added:
+        fact, ended = stored_fact(new, stored.encoder), set(_ids(new.replaces))
+        await stores.facts.learn(fact, stored, ended - newer)
+        if notes := ended & newer:
+            await stores.facts.displace([fact.id], min(notes))
+    if newer:
+        stored.trace = stored.trace.without(lambda quote: quote.fact_id in newer)
 
 
 async def erase(stores: Stores, participant: Participant, retraction: Retraction) -> None:

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ARRAY, BigInteger, ColumnElement, and_, any_, exists, literal
-from sqlalchemy.orm import defer
+from sqlalchemy.orm import aliased, defer
 from sqlmodel import col, func, select, update
 
 from memory.stores.store import Store
-from memory.tables.chats import StoredConversation, StoredTurn
+from memory.tables.chats import StoredConversation, StoredTurn, Withdrawal
 from memory.tables.facts import FactKind, Retirement, StoredFact
 from memory.tables.personas import Persona
 
@@ -50,11 +50,31 @@ class Facts(Store):
         fact = StoredFact(kind=FactKind.USER, text=text, said_at=at)
         fact.conversation_id, fact.speaker_id = conversation_id, speaker_id
         await self._insert(fact)
-        await self._session.exec(
-            update(StoredFact).where(_among(replaces), ACTIVE).values(displaced_by_id=fact.id)
-        )
-        await self.retire(replaces, Retirement.REPLACED)
+        await self.displace(replaces, fact.id)
         return fact
+
+    async def displace(self, fact_ids: Collection[int], note_id: int) -> None:
+        """Ends facts in the name of one that was written with a command."""
+        await self._session.exec(
+            update(StoredFact).where(_among(fact_ids), ACTIVE).values(displaced_by_id=note_id)
+        )
+        await self.retire(fact_ids, Retirement.REPLACED)
+
+    async def notes_since(self, turn: StoredTurn) -> set[int]:
+        """Returns the facts that were written with a command after a retried turn's first try."""
+        tries = select(func.min(StoredTurn.created_at)).filter_by(
+            conversation_id=turn.conversation_id,
+            speaker_id=turn.speaker_id,
+            position=turn.position,
+            sent_at=turn.sent_at,
+            message=turn.message,
+            withdrawn=Withdrawal.RETRIED,
+        )
+        query = select(StoredFact.id).filter_by(kind=FactKind.USER, turn_id=None)
+        query = query.where(visible(turn.conversation_id, turn.speaker_id), ACTIVE)
+        return set(
+            await self._session.exec(query.where(StoredFact.created_at > tries.scalar_subquery()))
+        )
 
     async def last_note(self, conversation_id: int, speaker_id: int | None) -> StoredFact | None:
         """Returns the speaker's latest fact that has no turn, even if it is retired."""
@@ -92,9 +112,16 @@ class Facts(Store):
         await self._restore(_among(fact_ids) & PAST)
 
     async def take_back(self, turn: StoredTurn) -> None:
-        """Retires the facts that a turn added, and restores those that it retired."""
+        """Retires the facts that a turn added, and restores those that it retired.
+
+        If a note has since ended one of its facts, the note ends what that one had replaced.
+        """
         await self._retire(col(StoredFact.turn_id) == turn.id, Retirement.TAKEN_BACK)
         await self._restore(col(StoredFact.retired_by_turn_id) == turn.id)
+        notes = await self._displacing(turn) if turn.trace.added else {}
+        for added in turn.trace.added:
+            if note_id := notes.get(added.text):
+                await self.displace([old.id for old in added.replaces if old.id], note_id)
         for fact in () if turn.trace.erased else turn.trace.restored:
             ender = select(StoredTurn.id).where(StoredTurn.id == fact.ended_by).scalar_subquery()
             await self._retire(col(StoredFact.id) == fact.id, Retirement.REPLACED, ender)
@@ -124,6 +151,14 @@ class Facts(Store):
         await self._session.exec(
             update(StoredFact).where(col(StoredFact.id) == fact_id).values(checked_version=version)
         )
+
+    async def _displacing(self, turn: StoredTurn) -> dict[str, int]:
+        """Returns, by the text of a turn's fact, the standing note that has ended it."""
+        note = aliased(StoredFact)
+        query = select(StoredFact.text, note.id).where(StoredFact.turn_id == turn.id)
+        query = query.join(note, col(StoredFact.displaced_by_id) == note.id)
+        rows = await self._session.exec(query.where(col(note.retired_at).is_(None)))
+        return dict(rows.all())
 
     async def _restore(self, rows: ColumnElement[bool]) -> None:
         await self._session.exec(
