@@ -51,7 +51,9 @@ class Conversation:
         )
         outcome = self._agent.respond(turn, self.notebook)
         used = [it.fact for it in outcome.used if it.fact.kind is Kind.USER]
-        self._keep(PastTurn(message, outcome.reply, now, id=count + 1, used=used), outcome)
+        recalled = [it.id for it in outcome.episodes if it.id]
+        said = PastTurn(message, outcome.reply, now, id=count + 1, used=used, recalled=recalled)
+        self._keep(said, outcome)
         return outcome
 
     def _keep(self, turn: PastTurn, outcome: Outcome) -> None:

@@ -141,6 +141,8 @@ class Referent:
     """That fact, or those of the speaker's that the reply was given."""
     message: str = ""
     reply: str = ""
+    recalled: Sequence[int] = ()
+    """The turns that the reply was given as episodes."""
 
 
 @dataclass(frozen=True)

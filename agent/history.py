@@ -58,6 +58,8 @@ class PastTurn:
     """None if there is nothing in it to take back."""
     used: Sequence[Fact] = ()
     """The speaker's facts that the reply was given."""
+    recalled: Sequence[int] = ()
+    """The turns that it was given as episodes."""
 
 
 def history(
@@ -98,7 +100,7 @@ def referents(latest: Sequence[PastTurn], note: Fact | None = None) -> list[Refe
     for turn in reversed(latest):
         if turn.id is None or not turn.in_character:
             return found
-        found.append(Referent(turn.id, turn.used, turn.message, turn.reply))
+        found.append(Referent(turn.id, turn.used, turn.message, turn.reply, turn.recalled))
         if len(turn.message.split()) > 1 or len(found) == _REACH:
             return found
     return [*found, Referent(None, [note])] if note else found

@@ -10,6 +10,14 @@ _PARTLY = {
     "en": "I've forgotten some of that, but can't find the rest. /memory lists what I keep.",
     "ru": "Часть этого удалена, а остального я не нахожу. Всё, что я храню, есть в /memory.",
 }
+_ONLY_LAST = {
+    "en": "Okay, I've forgotten that exchange. Nothing that you told me before it is deleted.",
+    "ru": "Хорошо, этот обмен репликами забыт. Ничего из сказанного до него не удалено.",
+}
+_ONLY_MESSAGES = {
+    "en": "I've forgotten the messages on that, but found no fact. /memory lists what I keep.",
+    "ru": "Сообщения об этом забыты, но факта я не нахожу. Всё, что я храню, есть в /memory.",
+}
 _NOT_KEPT = {
     "en": "Okay, I won't remember what you say in this message. Nothing earlier is deleted.",
     "ru": "Хорошо, сказанное в этом сообщении я не запомню. Ничего из прежнего не удалено.",
@@ -40,10 +48,15 @@ def after_erasing(turn: Turn, request: Request, retraction: Retraction) -> str:
     """Says what was done about a request to forget, without repeating what was forgotten."""
     if request.act is Act.FORGET_ALL:
         lines = _TOO_MUCH
-    elif retraction.facts or retraction.turn_ids:
-        lines = _FORGOTTEN if retraction.is_whole else _PARTLY
-    else:
+    elif not (retraction.facts or retraction.turn_ids):
         lines = _NOT_KEPT if retraction.is_whole else _NOT_FOUND
+    elif retraction.facts:
+        lines = _FORGOTTEN if retraction.is_whole else _PARTLY
+    elif request.further or request.phrase:
+        lines = _ONLY_MESSAGES if retraction.is_whole else _PARTLY
+    else:
+        is_last = retraction.turn_ids <= {it.turn_id for it in turn.referents}
+        lines = _ONLY_LAST if is_last else _FORGOTTEN
     return lines[fixed_line_language(turn, request.words)]
 
 

@@ -14,6 +14,7 @@ _CLAUSE = re.compile(
 _CLOSING = re.compile(
     r"(?i)(?:\W+(?:please|pls|too|as well|from your memory|пожалуйста|тоже))*\W*$"
 )
+_ADDING = re.compile(r"(?i)\b(?:too|also|as well|last|тоже|также|последн\w+)\b")
 _LONGEST_BARE = 2
 """Words of an item that has no "my" of its own."""
 
@@ -38,6 +39,11 @@ def listed(request: str, asks: Callable[[str], bool]) -> list[str]:
             # After a comma alone may come a reason: "forget my age, my son's nosy".
             sure = sure if joint == ", " else len(items)
     return items[:sure]
+
+
+def adds(request: str) -> bool:
+    """Whether a "delete that" which follows another request means one thing more."""
+    return bool(_ADDING.search(request))
 
 
 def _item(part: str, previous: str) -> str | None:

@@ -7,11 +7,13 @@ from enum import StrEnum
 from functools import cache
 
 from agent.protocols import Encoder
-from agent.retraction.lists import listed
+from agent.retraction.details import Detail
+from agent.retraction.lists import adds, listed
+from agent.retraction.run_ons import splits
 from agent.retrieval.questions import Question, search_words
 from agent.retrieval.subjects import Subject, subject_of
 from agent.text import clauses, sentences
-from agent.wording import PatternModel, fixed_words
+from agent.wording import PatternModel, fixed_words, plain_words
 from agent.wording.meaning import MeaningModel, pooled
 
 _MODEL = PatternModel("retractions.txt", others=["subjects.txt"])
@@ -27,6 +29,8 @@ _SURE = 0.1
 """The score from which a text may delete something. Taking back can be undone, and needs 0."""
 _WORDED = 0.2
 """The same, for a further request in a message that has one, which is read by its wording."""
+_POSSIBLE, _PLAINLY = -0.35, 0.4
+"""A text that scores only the first may delete too, if its wording scores the second."""
 _DOUBT = 0.3
 """The lead that the last message needs over a named subject, which at worst finds nothing."""
 _LONGEST = 200
@@ -75,7 +79,9 @@ class Request:
         # "Mara, just kidding" is no joke about Mara.
         called = rf"^(?:\w+ )?{re.escape(persona)}\b\W*"
         said = sentences(re.sub(called, "", message, flags=re.IGNORECASE) if persona else message)
-        if forgetting := _to_forget(said, encoder) or _to_forget([" ".join(said)], encoder):
+        whole = " ".join(said)
+        forgetting = _to_forget(said, encoder) or _to_forget([whole], encoder)
+        if forgetting := forgetting or _run_on(whole, encoder):
             return forgetting
         kept: list[str] = []
         act, words = None, ""
@@ -101,6 +107,12 @@ class Request:
     def subject(self) -> tuple[str, ...]:
         return _subject(self.words) if self.phrase else ()
 
+    @property
+    def detail(self) -> Detail | None:
+        """The detail of the speaker's life that it names, if it names that and no more."""
+        own = {word for word in plain_words(self.words) if _MODEL.plain(word) - _frame()}
+        return Detail.named(self.words, own) if self.phrase else None
+
 
 def _to_forget(said: Sequence[str], encoder: Encoder) -> Request | None:
     """Returns all that these sentences ask to forget, if anything."""
@@ -108,20 +120,45 @@ def _to_forget(said: Sequence[str], encoder: Encoder) -> Request | None:
     kept: list[str] = []
     for text in said:
         # Once it is plain what the message is about, a further request needs only the wording.
-        act = _forgetting(text, encoder) or (Act.FORGET if found and _asks(text) else None)
+        act = _forgetting(text, encoder) or (_further(text) if found else None)
         if not act:
             kept.append(text)
             continue
         if act is Act.FORGET_ALL:
             return Request(" ".join(kept), act, text)
-        if named := _named(text, act):
-            found += [Request("", Act.FORGET, words) for words in named]
-        elif told := " ".join(filter(_tells, [*kept, _lead_up(text)])):
-            found.append(Request("", Act.FORGET_OWN, told))
-        elif not found:  # After "Forget my age", a "Delete it" only insists.
-            found.append(Request("", Act.FORGET_LAST, text))
-        kept = []  # It may be the very thing: "I am 38. Forget my age."
+        items = _items(text, act)
+        opening = "".join(" ".join(text.split()).partition(items[0])[:2]) if items else text
+        for words in items or [""]:
+            if _phrase(words):
+                found.append(Request("", Act.FORGET, words))
+            elif told := " ".join(filter(_tells, [*kept, _lead_up(opening)])):
+                found.append(Request("", Act.FORGET_OWN, told))
+            elif not found or adds(text):  # After "Forget my age", a "Delete it" only insists.
+                found.append(Request("", Act.FORGET_LAST, words or text))
+            kept, opening = [], ""  # It may be the very thing: "I am 38. Forget my age."
     return replace(found[0], rest=" ".join(kept), further=tuple(found[1:])) if found else None
+
+
+def _further(text: str) -> Act | None:
+    if _asks(text):
+        return Act.FORGET
+    return Act.FORGET_LAST if _is_bare(text) and adds(text) else None
+
+
+def _run_on(message: str, encoder: Encoder) -> Request | None:
+    """Reads a "delete that" which follows other words with no punctuation."""
+    if not _OF_KEEPING.search(message[-_LONGEST:]):
+        return None
+    for told, asking in splits(message):
+        if not _is_bare(asking):
+            continue
+        is_sure = _forgetting(asking, encoder)
+        # A bare "forget that" also changes the subject, so it needs something lasting to forget.
+        if _tells(told) and (is_sure or subject_of(told) is Subject.TELLS):
+            return Request("", Act.FORGET_OWN, told)
+        if is_sure:
+            return Request("", Act.FORGET_LAST, asking)
+    return None
 
 
 def _forgetting(text: str, encoder: Encoder) -> Act | None:
@@ -131,14 +168,18 @@ def _forgetting(text: str, encoder: Encoder) -> Act | None:
     # A clause alone would mislead: "Forget my problems, what about yours?"
     score = (pooled(whole, _ERASING) + max(pooled(it, _ERASING) for it in (whole, *parts))) / 2
     whole[Act.FORGET] += _DOUBT
-    return max(_ERASING, key=whole.__getitem__) if score > _SURE else None
+    if score > _SURE:
+        return max(_ERASING, key=whole.__getitem__)
+    # An everyday subject, as in "forget about my dog", pulls the meaning towards small talk.
+    return Act.FORGET if score > _POSSIBLE and _asks(text, _PLAINLY) else None
 
 
-def _named(request: str, act: Act) -> list[str]:
-    """Returns the words that ask for each thing which a request names."""
+def _items(request: str, act: Act) -> list[str]:
+    """Returns the words that ask for each thing that a request names, and a "that" among them."""
     core = _core(request)
-    if len(items := max(listed(request, _asks), listed(core, _asks), key=len)) > 1:
-        return [_core(it) or it for it in items if _phrase(it)]
+    lists = (listed(it, lambda part: _asks(part) or _is_bare(part)) for it in (request, core))
+    if len(items := max(lists, key=len)) > 1 and any(map(_phrase, items)):
+        return [_core(it) or it for it in items if _phrase(it) or _is_bare(it)]
     if act is Act.FORGET_LAST:
         return []
     if core:
@@ -148,11 +189,17 @@ def _named(request: str, act: Act) -> list[str]:
     return [request] if _phrase(request) and not is_told else []
 
 
-def _asks(text: str) -> bool:
+def _asks(text: str, bar: float = _WORDED) -> bool:
     """Whether a text is worded as a request to forget something that it names."""
     if len(text) > _LONGEST or not _OF_KEEPING.search(text):
         return False
-    return _MODEL.label(text, _WORDED) == Act.FORGET and bool(_phrase(text))
+    return _MODEL.label(text, bar) == Act.FORGET and bool(_phrase(text))
+
+
+def _is_bare(text: str) -> bool:
+    """Whether a text is worded as "delete that" or "forget that" is, and names nothing."""
+    is_asking = _OF_KEEPING.search(text) and _act(text) in (Act.FORGET_LAST, Act.TAKE_BACK)
+    return bool(is_asking) and not _phrase(text)
 
 
 def _core(request: str) -> str:
@@ -162,7 +209,8 @@ def _core(request: str) -> str:
 
 def _lead_up(request: str) -> str:
     """Returns the words before a "delete that"."""
-    asking = _best_end(request, Act.FORGET_LAST, _OF_KEEPING.search)
+    ends = (_best_end(request, it, _OF_KEEPING.search) for it in (Act.FORGET_LAST, Act.TAKE_BACK))
+    asking = next(filter(None, ends), "")
     return " ".join(request.split()).partition(asking)[0] if asking else ""
 
 
@@ -210,8 +258,11 @@ def _says_more(text: str) -> bool:
 
 def _subject(request: str) -> tuple[str, ...]:
     """Returns the words to search for what a request is about."""
-    frame = _words_of(Act.FORGET, Act.FORGET_LAST, Act.TAKE_BACK_ABOUT)
-    return tuple(word for word in Question.read(request, None).words if _MODEL.plain(word) - frame)
+    return tuple(it for it in Question.read(request, None).words if _MODEL.plain(it) - _frame())
+
+
+def _frame() -> set[str]:
+    return _words_of(Act.FORGET, Act.FORGET_LAST, Act.TAKE_BACK_ABOUT)
 
 
 def _phrase(request: str) -> str:

@@ -26,7 +26,7 @@ _PASSAGE = 280
 _MOST_PASSAGES = 16
 
 # A passage's score, on the scale of a word's inverse document frequency.
-_MEANING = 15.0
+MEANING = 15.0
 _UNRELATED = 0.1
 """The usual cosine of a passage that has nothing to do with the question."""
 _BEFORE, _AFTER = 0.4, 0.2
@@ -86,7 +86,7 @@ def search(
     [vector] = encoder.queries([question.text], Search.RELATED)
     span = _span(question.period, now) if question.period and now else None
     wanted = span and (span[0], span[1] + _TOLD_WITHIN)
-    found = recall.episodes(Lookup(question.words, vector, _MEANING, among, wanted))
+    found = recall.episodes(Lookup(question.words, vector, MEANING, among, wanted))
     return rank(found, question, span)
 
 
@@ -99,7 +99,7 @@ def rank(
     def by_words(*some: Match) -> float:
         return sum(rarity[word] for word in {word for match in some for word in match.words})
 
-    own = [by_words(it) + _MEANING * (it.cosine - _UNRELATED) for it in matches]
+    own = [by_words(it) + MEANING * (it.cosine - _UNRELATED) for it in matches]
     ranked = []
     for i, match in enumerate(matches):
         passage, score, near = match.passage, own[i], [match]

@@ -32,9 +32,8 @@ def past_turn(turn: StoredTurn, zone: tzinfo, reinstated: Collection[int] = ()) 
     retracted = turn.trace.retracted and turn.id not in reinstated
     turn_id = None if retracted or turn.trace.retracts else turn.id
     used = [Fact(it.text, Kind.USER, id=it.id) for it in turn.trace.used if it.kind == Kind.USER]
-    return PastTurn(
-        turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium), turn_id, used
-    )
+    said = turn.message, turn.reply, at, shown, turn.forwarded, unseen(medium)
+    return PastTurn(*said, turn_id, used, turn.trace.episodes)
 
 
 def fact_of(row: Hit | StoredFact) -> Fact:

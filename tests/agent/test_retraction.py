@@ -3,6 +3,7 @@ import pytest
 from agent.dialogue import Kind
 from agent.profile import INSTRUCT
 from agent.retraction import Act, Request
+from agent.wording import WordingModel
 from bot.bench.scripted import WordEncoder
 from tests.agent.test_agent import held, talk
 
@@ -85,6 +86,7 @@ def test_what_only_sounds_like_a_request_changes_nothing():
         ("I keep bees. I am 150. Just kidding!", None, "I keep bees."),
         ("Oh wait. Just kidding. I am 38.", Act.TAKE_BACK, "I am 38."),
         ("Mara, just kidding", Act.TAKE_BACK, ""),
+        ("jk its Kate", Act.TAKE_BACK, "jk its Kate"),
         ("jk im 38", Act.TAKE_BACK, "jk im 38"),
         ("no wait, I was joking, I have no cat", Act.TAKE_BACK, "I have no cat"),
         ("just kidding, I am 38", Act.TAKE_BACK, "I am 38"),
@@ -161,3 +163,44 @@ def test_a_request_does_not_store_what_its_own_message_has_just_told():
     conversation, _ = talk()
     conversation.say("My age is 38. Forget my age. I keep bees.")
     assert held(conversation, Kind.USER) == ["I keep bees."]
+
+
+@pytest.mark.parametrize(
+    ("message", "act"),
+    [
+        ("i have asthma delete that", Act.FORGET_OWN),
+        ("my sister is pregnant dont save that", Act.FORGET_OWN),
+        ("I have asthma. Forget that.", Act.FORGET_OWN),
+        ("that was stupid delete that", Act.FORGET_LAST),
+        ("my wife made me delete that", None),
+        ("i wrote a poem but i might delete it", None),
+        ("i am a nurse dont forget that", None),
+        ("я написал стих но хочу удалить это", None),
+    ],
+)
+def test_a_request_needs_no_punctuation_after_a_whole_statement(message, act):
+    assert read(message).act is act
+
+
+@pytest.mark.parametrize(
+    ("message", "labels"),
+    [
+        ("please forget what I said about my job", ("occupation", "workplace")),
+        ("забудь, где я работаю", ("workplace",)),
+        ("forget my last name", ("full name",)),
+        ("forget my sister's job", None),
+        ("forget my job interview", None),
+        ("forget that I live alone", None),
+    ],
+)
+def test_a_request_names_a_detail_only_if_it_names_no_more(message, labels):
+    request = read(message)
+    assert request.act is Act.FORGET
+    assert (request.detail and request.detail.labels) == labels
+
+
+def test_every_name_of_a_detail_stands_for_labels_that_have_examples():
+    named = {
+        it for labels, _ in WordingModel("detail_names.txt").written for it in labels.split(", ")
+    }
+    assert named < {label for label, _ in WordingModel("details.txt").written}

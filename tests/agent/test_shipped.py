@@ -103,12 +103,9 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
     [
         *TOLD,
         (["I am 38", "I keep bees", "forget my age"], ["bees"], ["38"]),
-        pytest.param(
-            ["I work as a welder", "I keep bees", "forget my job"],
-            ["bees"],
-            ["welder"],
-            marks=pytest.mark.xfail(reason='"I am a welder" is far from "my job"', strict=True),
-        ),
+        (["I work as a welder", "I keep bees", "forget my job"], ["bees"], ["welder"]),
+        (["У меня астма", "what illness do i have?", "delete that"], [], ["астма"]),
+        (["I keep bees", "i have asthma delete that"], ["bees"], ["asthma"]),
         (["I live in Derby", "Durham, not Derby"], ["durham"], ["derby"]),
         (["I play the violin", "I meant cello"], ["cello"], ["violin"]),
         (["I keep bees", "I'm on the bus", "I need to buy milk"], ["bees"], ["bus", "milk"]),
@@ -118,3 +115,42 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
 def test_what_is_held_of_a_user_is_true_and_current(agent, said, kept, gone):
     held = held_after(Conversation(agent, CANON, name="Maret"), said)
     assert [word for word in kept + gone if word in held] == kept, held
+
+
+LIFE = [
+    *("I am a welder.", "My sister is a nurse.", "I keep bees.", "My son is 8.", "I am vegan."),
+    *("Я живу в Туле.", "My mum lives in Hull.", "I am Tom.", "My dog is called Rex."),
+    *("У меня астма.", "My dad has cancer."),
+]
+
+
+@pytest.mark.parametrize(
+    ("message", "gone"),
+    [
+        ("forget my job", ["I am a welder."]),
+        ("забудь, кем я работаю", ["I am a welder."]),
+        ("forget where I live", ["Я живу в Туле."]),
+        ("forget that I live in Tula", ["Я живу в Туле."]),
+        ("забудь, как меня зовут", ["I am Tom."]),
+        ("forget my illness", ["У меня астма."]),
+        ("forget my sister's job", ["My sister is a nurse."]),
+        ("forget about my dog", ["My dog is called Rex."]),
+        ("forget my diet", ["I am vegan."]),
+        ("forget my salary", []),
+        ("forget my age", []),
+        ("forget my surname", []),
+        ("forget that i live in leeds", []),
+    ],
+)
+def test_a_request_deletes_the_fact_that_it_names_and_no_neighbour(agent, message, gone):
+    conversation = Conversation(agent, [Fact(text, Kind.USER) for text in LIFE])
+    outcome = conversation.say(message)
+    assert [fact.text for fact in outcome.retraction.facts] == gone
+    assert bool(gone) != ("deleted nothing" in outcome.reply)
+
+
+def test_an_answer_is_traced_to_a_fact_in_another_language(agent):
+    scripted = agent.with_generator(ScriptedGenerator("You have asthma."))
+    conversation = Conversation(scripted, [Fact(text, Kind.USER) for text in LIFE])
+    conversation.say("What illness do I have?")
+    assert [it.text for it in conversation.say("delete that").retraction.facts] == ["У меня астма."]

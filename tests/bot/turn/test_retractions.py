@@ -188,6 +188,8 @@ async def test_a_reminder_that_is_asked_about_outlasts_a_request_to_forget(stage
         "I have asthma, delete that",
         "I have asthma. It is bad in winter. Oops, don't save that.",
         "I have kids. Delete that.",
+        "i have asthma delete that",
+        "у меня астма удали это",
         "У меня астма. Удали это.",
     ],
 )
@@ -262,3 +264,86 @@ async def test_a_written_fact_that_is_taken_back_restores_the_one_it_ended(stage
     assert await stage.known(ann) == ["My age is 150."]
     await stage.do("undo", ann)
     assert await stage.known(ann) == ["My age is 200."]
+
+
+async def test_a_retry_does_not_overrule_a_fact_written_since(stage, ann, sql):
+    await write(stage, ann, "My age is 40.")
+    for _ in range(2):
+        turn = await stage.do("retry", ann)
+        assert await stage.known(ann) == ["My age is 40."]
+        assert "My age is 40." not in [it.text for it in turn.trace.quotes()]
+    await stage.do("undo", ann)
+    assert await stage.known(ann) == ["My age is 40."]
+
+
+async def test_a_retry_still_ends_a_fact_written_before(stage, ann):
+    await write(stage, ann, "My age is 40.")
+    await stage.say(ann, "My age is 41.")
+    await stage.do("retry", ann)
+    assert await stage.known(ann) == ["My age is 41."]
+
+
+async def test_a_retried_joke_restores_nothing_that_a_written_fact_has_ended(stage, ann):
+    await stage.say(ann, "just kidding")
+    await write(stage, ann, "My age is 40.")
+    await stage.do("retry", ann)
+    assert await stage.known(ann) == ["My age is 40."]
+
+
+@pytest.mark.parametrize("between", [0, 9])
+async def test_that_means_the_message_that_an_answer_was_drawn_from(stage, ann, sql, between):
+    await stage.say(ann, "The examiner was a Mr Hobbs", "Oh.")
+    for i in range(between):
+        await stage.say(ann, f"Nice weather {i}", "Yes.")
+    await stage.say(ann, "What did I say the examiner was called?", "Mr Hobbs.")
+    assert "forgotten that." in (await stage.say(ann, "delete that")).reply
+    assert not [it for it in await sql(RECALLABLE) if "examiner" in it]
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+async def test_an_answer_whose_source_is_not_found_is_not_called_forgotten(stage, ann):
+    await stage.say(ann, "I have asthma.", "Oh.")
+    for message, says in (
+        ("delete that", "Nothing that you told me before it is deleted"),
+        ("Delete that and forget my age", "can't find the rest"),
+    ):
+        await stage.say(ann, "What illness do I have?", "Bad lungs.")
+        assert says in (await stage.say(ann, message)).reply
+    assert await stage.known(ann) == ["I have asthma."]
+
+
+async def test_that_means_a_fact_that_the_last_message_only_repeated(stage, ann):
+    for text in ("I have asthma.", "Nice weather today", "I have asthma.", "delete that"):
+        await stage.say(ann, text, "Oh.")
+    assert await stage.known(ann) == ["My age is 150."]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Delete that and forget my age",
+        "forget my age and delete that too",
+        "Forget my age. Also delete that.",
+        "delete that and my age",
+    ],
+)
+async def test_that_is_forgotten_beside_what_is_named(stage, ann, message):
+    for text in ("I keep bees.", "I have asthma."):
+        await stage.say(ann, text, "Oh.")
+    assert "forgotten that." in (await stage.say(ann, message)).reply
+    assert await stage.known(ann) == ["I keep bees."]
+
+
+async def test_a_subject_that_is_in_messages_alone_is_not_called_a_deleted_fact(stage, ann):
+    await stage.say(ann, "That lawsuit drags on", "Oh.")
+    assert "found no fact" in (await stage.say(ann, "forget what I said about the lawsuit")).reply
+
+
+async def test_what_goes_on_about_someone_is_forgotten_with_them(stage, ann, sql):
+    await write(stage, ann, "Tom is a gambler.")
+    await write(stage, ann, "I like Tom Waits.")
+    for text in ("My brother is Tom.", "he is in prison now", "Work was dull", "she quit"):
+        await stage.say(ann, text, "Oh.")
+    await stage.say(ann, "forget what I said about my brother")
+    assert await stage.known(ann) == ["My age is 150.", "I like Tom Waits."]
+    assert (await sql(RECALLABLE))[2:] == ["Work was dull", "she quit"]
