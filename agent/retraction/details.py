@@ -41,6 +41,12 @@ class Detail:
         fitting = [(len(name), labels) for name, labels in _names() if needed <= name <= said]
         return cls(max(fitting)[1]) if fitting else None
 
+    @property
+    def question(self) -> str:
+        """What the retriever is asked. It makes little of a request's own "what I do"."""
+        name = next(name for labels, name in _NAMES.written if labels == ", ".join(self.labels))
+        return f"what is my {name}?"
+
     def given_in(
         self, near: Mapping[str, float], subject: Sequence[str], encoder: Encoder
     ) -> set[str]:

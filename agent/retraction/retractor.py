@@ -47,14 +47,16 @@ class Retractor:
         )
 
     def _one(self, request: Request, turn: Turn, recall: Recall) -> Retraction:
-        [query] = self._encoder.queries([request.phrase or request.words], Search.FACT)
+        detail = request.detail
+        asked = detail.question if detail else request.phrase or request.words
+        [query] = self._encoder.queries([asked], Search.FACT)
         active = recall.facts(query, [Kind.USER], _SEARCHED)
         past = recall.past(query, _SEARCHED)
         near = sorted([*active, *past] if request.erases else active, key=lambda hit: -hit[1])
         among = [fact for fact, _ in near]
         if request.act is Act.FORGET_OWN:
             found = _of([fact for fact in among if restates(request.words, fact.text)])
-        elif detail := request.detail:
+        elif detail:
             found = self._giving(detail, request, near, query, recall)
         elif request.phrase:
             found = self._about(request, near, query, recall)

@@ -1,6 +1,7 @@
 """What goes on about someone in other words: "he got two years", "Tom is in prison"."""
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from agent.dialogue import Fact, Passage
 from agent.text import names, stem, words
@@ -16,7 +17,8 @@ _OPENING = 3
 
 def later_turns(turn_ids: Collection[int], passages: Sequence[Passage]) -> list[int]:
     """Returns the turns that run on from these, each opening with a "he" or a "she"."""
-    said = sorted((it for it in passages if not (it.by_bot or it.part)), key=lambda it: it.position)
+    own = sorted((it for it in passages if not it.by_bot), key=lambda it: (it.position, it.part))
+    said = [next(run) for _, run in groupby(own, lambda it: it.position)]
     places, found = {it.position for it in passages if it.turn_id in turn_ids}, []
     for it in said:
         if it.position - 1 in places and _opens_with_a_pronoun(it.text):

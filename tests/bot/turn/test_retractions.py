@@ -342,8 +342,8 @@ async def test_a_subject_that_is_in_messages_alone_is_not_called_a_deleted_fact(
 async def test_what_goes_on_about_someone_is_forgotten_with_them(stage, ann, sql):
     await write(stage, ann, "Tom is a gambler.")
     await write(stage, ann, "I like Tom Waits.")
-    for text in ("My brother is Tom.", "he is in prison now", "Work was dull", "she quit"):
+    for text in ("My brother is Tom.", "he is in prison now", "Nice weather", "is she ok?"):
         await stage.say(ann, text, "Oh.")
     await stage.say(ann, "forget what I said about my brother")
     assert await stage.known(ann) == ["My age is 150.", "I like Tom Waits."]
-    assert (await sql(RECALLABLE))[2:] == ["Work was dull", "she quit"]
+    assert (await sql(RECALLABLE))[2:] == ["Nice weather", "is she ok?"]
