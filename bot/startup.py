@@ -4,19 +4,20 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, redirect_stdout
+from typing import TYPE_CHECKING
 
-from agent.agent import Agent
-from agent.concerns import Classifier
 from agent.protocols import Encoder
 from agent.speech import Transcriber
-from agent.text import language_of
-from bot.personas import builtin_personas, starter_bank
 from bot.settings import Settings, reveal
 from memory.database import Database, open_database
 from memory.locks import Lock
 from memory.sheet import Sheet
 from memory.stores import Stores
 from memory.stores.personas import last_imported
+
+if TYPE_CHECKING:
+    from agent.agent import Agent
+    from agent.concerns import Classifier
 
 _SEEDED = "seeded"
 _EDITION = 2
@@ -38,6 +39,8 @@ async def seed(database: Database) -> None:
         edition = int(await stores.options.get(_SEEDED) or 0)
         if edition >= _EDITION:
             return
+        from bot.personas import builtin_personas, starter_bank
+
         sheets = builtin_personas()
         for sheet in sheets:
             if edition and sheet.name in _FIRST_EDITION:
@@ -66,8 +69,9 @@ async def _give_voice(stores: Stores, builtin: Sheet) -> None:
             await stores.personas.edit(persona, style=builtin.style, examples=builtin.examples)
 
 
-def load_models(settings: Settings) -> Agent:
+def load_models(settings: Settings) -> "Agent":
     from agent.loading import load_agent
+    from agent.text import language_of
 
     with redirect_stdout(sys.stderr):
         agent = load_agent(settings.sources)
@@ -76,7 +80,7 @@ def load_models(settings: Settings) -> Agent:
     return agent
 
 
-def classifier_for(settings: Settings, encoder: Encoder) -> Classifier:
+def classifier_for(settings: Settings, encoder: Encoder) -> "Classifier":
     """Loads the safeguards' classifier, which shares `encoder` if it was trained on it."""
     from agent.concerns.loading import load_classifier
 

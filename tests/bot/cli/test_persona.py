@@ -49,3 +49,13 @@ async def test_conflicts_are_listed_at_import_or_for_a_large_file_on_request(
     status, listed, _ = await persona("check", "Rex")
     assert status == 1
     assert pair in listed
+
+
+async def test_listing_imports_neither_the_agent_nor_alembic(commands, monkeypatch):
+    await commands.run("persona", "list", scripted=False)
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    _, out, err = await commands.run("persona", "list", scripted=False)
+    imported = {line.rpartition("|")[2].strip() for line in err.splitlines()}
+    assert "Mara" in out
+    assert "memory.stores" in imported
+    assert not imported & {"agent.agent", "alembic", "dateparser", "scipy", "torch"}
