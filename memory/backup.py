@@ -1,6 +1,7 @@
-"""A whole database as one file: a zip of each table in Postgres's text format for COPY.
+"""A whole database as one file: a zip of each table in one of Postgres's formats for COPY.
 
-Unlike a `pg_dump`, it restores into any version of Postgres and needs no program of its own.
+Unlike a `pg_dump`, it restores into any version of Postgres and needs no program of its own. Tables
+are text, except those with vectors, whose numbers would take most of the time to write and to read.
 """
 
 import json
@@ -11,7 +12,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import asyncpg
 from sqlalchemy import MetaData, Table, func, select, text
@@ -19,6 +20,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from memory.bulk import loading
 from memory.database import Database
 from memory.decisions import Carried, Witness, carry_over
 from memory.errors import DatabaseError
@@ -30,6 +32,7 @@ from memory.tables import metadata
 _MANIFEST = "incharacter.json"
 _VERSIONS = "alembic_version"
 _CHUNK = 2**20
+_FORMATS = {False: "text", True: "binary"}
 _DAMAGED = (BadZipFile, KeyError, ValueError, TypeError, EOFError, zlib.error)
 
 Counts = dict[str, int]
@@ -55,11 +58,13 @@ async def restore(
             async with database.engine.begin() as connection:
                 replaced = await _clear(connection, replace)
                 await upgrade(connection, manifest["revision"])
-                counts = {
-                    table.name: await _load(connection, archive, table, columns)
-                    for table in await _tables(connection)
-                    if (columns := manifest["tables"].get(table.name))
-                }
+                tables = await _tables(connection)
+                async with loading(await _driver(connection), [it.name for it in tables]):
+                    counts = {
+                        table.name: await _load(connection, archive, table, columns)
+                        for table in tables
+                        if (columns := manifest["tables"].get(table.name))
+                    }
                 await upgrade(connection)
                 async with _stores(connection) as stores:
                     carried = await carry_over(stores, [replaced, *witnesses])
@@ -128,14 +133,17 @@ async def _dump(database: Database, archive: ZipFile) -> Counts:
 
 
 async def _save(connection: AsyncConnection, archive: ZipFile, table: Table) -> int:
-    with archive.open(f"{table.name}.tsv", "w", force_zip64=True) as member:
+    binary = "embedding" in table.columns
+    # A `ZipInfo` is stored as it is. Vectors would hardly shrink.
+    name = ZipInfo(f"{table.name}.bin") if binary else f"{table.name}.tsv"
+    with archive.open(name, "w", force_zip64=True) as member:
 
         async def write(chunk: bytes) -> None:
             member.write(chunk)
 
         driver = await _driver(connection)
         status = await driver.copy_from_table(
-            table.name, columns=table.columns.keys(), output=write
+            table.name, columns=table.columns.keys(), output=write, format=_FORMATS[binary]
         )
     return int(status.split()[1])
 
@@ -143,9 +151,12 @@ async def _save(connection: AsyncConnection, archive: ZipFile, table: Table) -> 
 async def _load(
     connection: AsyncConnection, archive: ZipFile, table: Table, columns: list[str]
 ) -> int:
-    with archive.open(f"{table.name}.tsv") as member:
+    binary = f"{table.name}.bin" in archive.namelist()
+    with archive.open(f"{table.name}.{'bin' if binary else 'tsv'}") as member:
         driver = await _driver(connection)
-        status = await driver.copy_to_table(table.name, columns=columns, source=_chunks(member))
+        status = await driver.copy_to_table(
+            table.name, columns=columns, source=_chunks(member), format=_FORMATS[binary]
+        )
     for column in table.columns:
         if column.identity:
             sequence = func.pg_get_serial_sequence(f'"{table.name}"', column.name)

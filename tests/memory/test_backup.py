@@ -7,6 +7,7 @@ from memory.database import open_database
 from memory.errors import DatabaseError
 from memory.presence import Presence
 from tests.memory.released.sample import contents, fill
+from tests.memory.test_migrations import SCHEMA
 
 
 def kept(tables):
@@ -61,6 +62,8 @@ async def test_a_database_in_use_is_replaced_only_on_request_and_never_while_ser
     [
         ("turn.tsv", None, "damaged"),
         ("turn.tsv", b"a private\tline\n", "Nothing was changed"),
+        ("fact.bin", None, "damaged"),
+        ("fact.bin", b"a private line", "Nothing was changed"),
         ("incharacter.json", b"[]", "damaged"),
         ("incharacter.json", b'{"revision": "9999"}', "newer"),
     ],
@@ -75,6 +78,20 @@ async def test_a_damaged_backup_changes_nothing(database, saved, tmp_path, membe
         await restore(database, tmp_path / "damaged.zip", replace=True)
     assert "private" not in str(refusal.value)
     assert await contents(database) == before
+
+
+async def test_a_restore_leaves_every_index_and_key_in_place(database, sql, saved):
+    before = await sql(SCHEMA)
+    await restore(database, saved, replace=True)
+    assert await sql(SCHEMA) == before
+
+
+async def test_a_backup_whose_rows_refer_to_missing_ones_is_refused(database, saved, tmp_path):
+    with ZipFile(saved) as whole, ZipFile(tmp_path / "damaged.zip", "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, b"" if name == "turn.tsv" else whole.read(name))
+    with pytest.raises(DatabaseError, match="ForeignKeyViolation"):
+        await restore(database, tmp_path / "damaged.zip", replace=True)
 
 
 async def test_a_backup_overwrites_nothing(database, saved):
