@@ -55,10 +55,11 @@ class Retention(Store):
     ) -> int:
         some = select(table.id).where(rows).limit(limit).correlate(None)
         deleting = delete(table).where(col(table.id).in_(some))
-        done = await self._session.exec(
-            deleting.returning(col(table.speaker_id), col(table.conversation_id)),
-            execution_options={"synchronize_session": False},
-        )
+        async with self._many_rows():
+            done = await self._session.exec(
+                deleting.returning(col(table.speaker_id), col(table.conversation_id)),
+                execution_options={"synchronize_session": False},
+            )
         deleted = done.all()
         if table is StoredTurn:
             await self._hide_names(deleted)

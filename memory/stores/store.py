@@ -4,11 +4,12 @@ SQLAlchemy takes longer to build a statement than Postgres takes to run it. So t
 turn needs are built once, with named parameters.
 """
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import ARRAY, BigInteger, BindParameter, bindparam
+from sqlalchemy import ARRAY, BigInteger, BindParameter, bindparam, text
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import SQLModel, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -24,6 +25,17 @@ class Store:
         self._session.add(row)
         await self._session.flush()
         return row
+
+    @asynccontextmanager
+    async def _many_rows(self) -> AsyncIterator[None]:
+        """Lets Postgres keep its plans for foreign keys while the block adds or deletes rows.
+
+        Our sessions plan every statement anew, which includes each key's check for each row.
+        """
+        connection = await self._session.connection()
+        await connection.execute(text("SET LOCAL plan_cache_mode = auto"))
+        yield
+        await connection.execute(text("SET LOCAL plan_cache_mode = force_custom_plan"))
 
     async def _find_or_make(
         self, table: type[Row], initial: Mapping[str, object] | None = None, /, **identity: object

@@ -46,7 +46,8 @@ class Erasure(Store):
             await queues.redact([*person.names, *person.former_names], beside=str(person_id))
             if person.consented_at:
                 await queues.cancel_documents(own_data_too=False)
-        await self._session.exec(delete(Person).where(col(Person.id) == person_id))
+        async with self._many_rows():
+            await self._session.exec(delete(Person).where(col(Person.id) == person_id))
         await tombstones.add(Erased.PERSON, [digest(person_id)])
 
     async def fact(self, fact: StoredFact, asked_in: Incoming | None) -> None:

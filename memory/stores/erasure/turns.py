@@ -9,7 +9,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, Text, and_, cast, literal, true
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    SQLColumnExpression,
+    Text,
+    and_,
+    any_,
+    cast,
+    exists,
+    literal,
+    true,
+)
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 from sqlmodel import col, func, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -26,6 +37,7 @@ _HISTORY = 32
 """For how many of a speaker's turns a reply's words are followed. No prompt reaches further."""
 _QUOTABLE = 20
 """How many of the person's latest messages in a group an unknown quotation may be."""
+_FEW_TEXTS = 8
 
 
 class TurnCopies(Store):
@@ -52,13 +64,26 @@ class TurnCopies(Store):
         await self.vocabulary.learn(map(str, facts))
         if self._stems is None:
             self._stems = self.vocabulary.stems(*map(str, facts))
-        names = await self._names(facts)
-        made = []
-        for conversation_id, first_id in await self._first_affected(facts, names):
-            made += await self._clean(conversation_id, first_id, _Erased(facts), names)
+        own = {*self._conversations, *filter(None, (fact.conversation_id for fact in facts))}
+        in_own = col(StoredConversation.id).in_(own)
+        made = await self._remove(facts, in_own)
+        # A persona's other conversations have seen its canon, and none of the other facts.
+        if canon := [fact for fact in facts if fact.persona_id]:
+            playing = col(StoredConversation.persona_id).in_({fact.persona_id for fact in canon})
+            made += await self._remove(canon, playing & ~in_own)
         return made
 
-    async def _names(self, facts: Sequence[StoredFact]) -> set[str]:
+    async def _remove(
+        self, facts: Sequence[StoredFact], hearing: ColumnElement[bool]
+    ) -> list[StoredFact]:
+        """Does the same in the conversations that pass the test `hearing`."""
+        names, erased = await self._names(facts, hearing), _Erased(facts)
+        made = []
+        for conversation_id, first_id in await self._first_affected(facts, names, hearing):
+            made += await self._clean(conversation_id, first_id, erased, names)
+        return made
+
+    async def _names(self, facts: Sequence[StoredFact], hearing: ColumnElement[bool]) -> set[str]:
         """Returns the names in shared facts that canon doesn't have otherwise.
 
         A reply that has one of these is taken to repeat the fact, whatever its trace says.
@@ -67,7 +92,7 @@ class TurnCopies(Store):
         names = {name for fact in shared for name in names_in(str(fact))}
         if not names or self._person_id is None:
             return set()
-        playing = select(StoredConversation.persona_id).where(self._hearing(facts))
+        playing = select(StoredConversation.persona_id).where(hearing)
         canon = select(StoredFact.text).where(ACTIVE, col(StoredFact.persona_id).in_(playing))
         texts = (await self._session.exec(canon.where(_has(col(StoredFact.text), names)))).all()
         await self.vocabulary.learn(texts)
@@ -76,21 +101,11 @@ class TurnCopies(Store):
             name for name in names if (self.vocabulary.stems(name) - usual) & (self._stems or set())
         }
 
-    def _hearing(self, facts: Sequence[StoredFact]) -> ColumnElement[bool]:
-        """Tests whether a conversation's turns could see any of the facts, or the person."""
-        conversations = {*self._conversations, *(fact.conversation_id for fact in facts)}
-        return or_(
-            col(StoredConversation.id).in_(conversations),
-            col(StoredConversation.persona_id).in_({fact.persona_id for fact in facts}),
-        )
-
     async def _first_affected(
-        self, facts: Sequence[StoredFact], names: Collection[str]
+        self, facts: Sequence[StoredFact], names: Collection[str], hearing: ColumnElement[bool]
     ) -> Sequence[tuple[int, int]]:
         """Returns each conversation that may hold a copy, with the first turn that may."""
-        texts = literal({"texts": [str(fact) for fact in facts]}, JSONB)
-        path = cast("strict $.** ? (@ == $texts[*])", JSONPATH)
-        tests: list[ColumnElement[bool]] = [func.jsonb_path_exists(StoredTurn.trace, path, texts)]
+        tests = [_quotes_any({str(fact) for fact in facts})]
         if self._person_id is not None:
             in_their_groups = col(StoredTurn.conversation_id).in_(self._conversations)
             tests.append(and_(in_their_groups, trace_field("quoted").as_boolean()))
@@ -99,7 +114,7 @@ class TurnCopies(Store):
             since = min(fact.created_at for fact in facts)
             tests.append(and_(col(StoredTurn.created_at) >= since, _has(written, names)))
         query = select(StoredTurn.conversation_id, func.min(StoredTurn.id)).join(StoredConversation)
-        query = query.where(self._hearing(facts), self._stays(), self._searched, or_(*tests))
+        query = query.where(hearing, self._stays(), self._searched, or_(*tests))
         return (await self._session.exec(query.group_by(col(StoredTurn.conversation_id)))).all()
 
     def _stays(self) -> ColumnElement[bool]:
@@ -123,13 +138,13 @@ class TurnCopies(Store):
             return []
         stems, theirs = self.vocabulary.stems, await self._their_turns(conversation_id)
         await self.vocabulary.learn(text for turn in (*turns, *theirs) for text in _texts(turn))
-        harmless = set(await self.vocabulary.small_talk())
+        harmless, named = set(await self.vocabulary.small_talk()), stems(*names)
         in_history: defaultdict[int | None, dict[str, int]] = defaultdict(dict)
         made = []
         for turn in turns:
             harmless |= stems(turn.message)
             history = in_history[turn.speaker_id]
-            suspect = stems(*erased.unquote(turn), *names) & (self._stems or set())
+            suspect = (stems(*erased.unquote(turn)) | named) & (self._stems or set())
             suspect |= stems(*_quoted(turn, theirs))
             for shown_id in (turn.quoted_turn_id or 0, *turn.trace.episodes):
                 suspect |= self.redacted.get(shown_id, set())
@@ -213,6 +228,20 @@ def _quoted(turn: StoredTurn, theirs: Sequence[StoredTurn]) -> list[str]:
 
 def _texts(turn: StoredTurn) -> list[str]:
     return [turn.message, turn.reply, *(quote.text for quote in turn.trace.quotes())]
+
+
+def _quotes_any(texts: Collection[str]) -> ColumnElement[bool]:
+    """Tests whether a turn's trace holds any of the texts.
+
+    A JSON path compares each value with each text. With many texts, it is quicker to take the
+    values out and look them up, which Postgres does by hash.
+    """
+    if len(texts) <= _FEW_TEXTS:
+        path = cast("strict $.** ? (@ == $texts[*])", JSONPATH)
+        return func.jsonb_path_exists(StoredTurn.trace, path, literal({"texts": [*texts]}, JSONB))
+    strings = cast('strict $.** ? (@.type() == "string")', JSONPATH)
+    value = func.jsonb_path_query(StoredTurn.trace, strings, type_=JSONB).column_valued()
+    return exists().where(value == any_(literal([*texts], ARRAY(JSONB))))
 
 
 def _has(text: SQLColumnExpression[str], names: Iterable[str]) -> ColumnElement[bool]:

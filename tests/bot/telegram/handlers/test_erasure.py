@@ -80,6 +80,32 @@ async def scene(bot, sql):
     return scene
 
 
+async def test_a_name_that_never_left_their_chat_stays_in_other_peoples_replies(scene, sql):
+    await scene.improvise("I have been to Quimble.")
+    await scene.promote()
+    await scene.answer(BOB, "Where would you go?", "To Quimble, perhaps.")
+    await scene.answer(BOB, "And with whom?", f"With {MARKER}.")
+
+    assert await scene.erase() == set()
+    replies = await sql("SELECT reply FROM turn WHERE speaker_id = $1 ORDER BY id", BOB)
+    assert replies == ["To Quimble, perhaps.", "With [erased]."]
+
+
+async def test_a_member_with_many_facts_is_taken_out_of_other_members_traces(scene, sql):
+    await scene.improvise(chat=GROUP)
+    await scene.answer(BOB, "My goat is called what?", "A secret.", GROUP)
+    await sql(
+        "INSERT INTO fact (kind, conversation_id, speaker_id, text, encoder, checked_version)"
+        " SELECT 'user', conversation_id, speaker_id, 'I own hat ' || n, '', 1"
+        " FROM fact, generate_series(1, 20) n WHERE speaker_id = $1",
+        ANN,
+    )
+    await sql("UPDATE fact SET created_at = now() + interval '1 day'")  # So no name gives it away.
+    [trace] = await sql("SELECT trace FROM turn WHERE speaker_id = $1", BOB)
+    assert MARKER in trace
+    assert await scene.erase() == set()
+
+
 async def test_promoted_words_are_followed_through_edits_keys_copies_and_files(scene, bot):
     await scene.promote()
     await scene.admin(f"/editfact Ivy 3 I once had a donkey, {MARKER}.")
