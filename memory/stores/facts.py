@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, and_, any_, exists, literal
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, and_, any_, exists, literal, union
 from sqlalchemy.orm import aliased, defer
 from sqlmodel import col, func, select, update
 
@@ -91,12 +91,14 @@ class Facts(Store):
     ) -> Sequence[StoredFact]:
         """Returns what the persona has made up here, and what this speaker has told it."""
         query = select(StoredFact).where(visible(conversation_id, speaker_id), ACTIVE)
-        return (await self._session.exec(query.order_by(col(StoredFact.id)))).all()
+        query = query.options(WITHOUT_VECTOR).order_by(col(StoredFact.id))
+        return (await self._session.exec(query)).all()
 
     async def past(self, conversation_id: int, speaker_id: int | None) -> Sequence[StoredFact]:
         """Returns what this speaker has told the persona, and later said to be over."""
         query = select(StoredFact).where(visible(conversation_id, speaker_id), PAST)
-        return (await self._session.exec(query.order_by(col(StoredFact.id)))).all()
+        query = query.options(WITHOUT_VECTOR).order_by(col(StoredFact.id))
+        return (await self._session.exec(query)).all()
 
     async def retire(
         self, fact_ids: Collection[int], reason: Retirement, by_turn_id: int | None = None
@@ -135,17 +137,21 @@ class Facts(Store):
 
     async def unchecked(self, after_id: int, limit: int) -> Sequence[tuple[StoredFact, Persona]]:
         """Returns conversations' facts that are new, or were improvised under an earlier canon."""
-        outdated = (col(StoredFact.kind) == FactKind.IMPROVISED) & (
-            col(StoredFact.checked_version) < Persona.version
-        )
-        query = (
+        kind, version = col(StoredFact.kind), col(StoredFact.checked_version)
+        after = col(StoredFact.id) > after_id
+        facts = (
             select(StoredFact, Persona)
             .join(StoredConversation, col(StoredConversation.id) == StoredFact.conversation_id)
             .join(Persona, col(Persona.id) == StoredConversation.persona_id)
-            .where(ACTIVE, StoredFact.id > after_id)
-            .where(outdated | (col(StoredFact.checked_version) == 0))
+            .order_by(col(StoredFact.id))
+            .limit(limit)
         )
-        return (await self._session.exec(query.order_by(col(StoredFact.id)).limit(limit))).all()
+        # Each of the two is found in an index of its own, so that no other fact is read.
+        later = facts.with_only_columns(col(StoredFact.id)).where(ACTIVE, after)
+        new = later.where(kind != FactKind.CANON, version == 0)
+        outdated = later.where(kind == FactKind.IMPROVISED, version < Persona.version)
+        found = await (await self._session.connection()).scalars(union(new, outdated))
+        return (await self._session.exec(facts.where(_among(found.all())))).all()
 
     async def mark_checked(self, fact_id: int, version: int) -> None:
         await self._session.exec(

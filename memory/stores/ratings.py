@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -15,10 +16,12 @@ from memory.tables.chats import MemberRating, StoredTurn, trace_field
 from memory.tables.studies import ConversationRating, Study
 
 _ARM = trace_field("arm").astext
-_DISLIKED = REVIEWABLE & (
-    (col(StoredTurn.rating) == -1)
-    | col(StoredTurn.id).in_(select(MemberRating.turn_id).filter_by(rating=-1))
+_THUMBS_DOWN: Any = sa.union(
+    select(StoredTurn.id).filter_by(rating=-1).correlate(None),
+    select(MemberRating.turn_id).filter_by(rating=-1),
 )
+# As an array, so that they are looked up by id and no plan reads every turn.
+_DISLIKED = REVIEWABLE & (col(StoredTurn.id) == sa.any_(func.array(_THUMBS_DOWN.scalar_subquery())))
 
 
 @dataclass

@@ -18,20 +18,24 @@ REVIEWABLE = (
     & col(StoredTurn.withdrawn).is_distinct_from(Withdrawal.EDITED)
 )
 """Matches the turns that admins may read: not those whose words the speaker has taken back."""
+_UNSEEN = col(StoredFact.reviewed_at).is_(None)
 
 
 class Reviews(Store):
     """Given a group as `within`, a method sees only the facts that were improvised there."""
 
     async def count(self, within: Chat | None) -> int:
-        query = select(func.count()).select_from(_unseen(within).subquery())
+        query = select(func.count()).where(StoredFact.kind == FactKind.IMPROVISED, ACTIVE, _UNSEEN)
+        if within:
+            its_own = select(StoredConversation.id).filter_by(chat_id=within.id)
+            query = query.where(col(StoredFact.conversation_id).in_(its_own))
         return (await self._session.exec(query)).one()
 
     async def unseen(
         self, within: Chat | None, offset: int, limit: int
     ) -> Sequence[tuple[StoredFact, Persona]]:
         """Returns the facts that no admin has reviewed, newest first."""
-        query = _unseen(within).order_by(col(StoredFact.id).desc())
+        query = _improvised(within).where(_UNSEEN).order_by(col(StoredFact.id).desc())
         return (await self._session.exec(query.offset(offset).limit(limit))).all()
 
     async def improvised(
@@ -81,10 +85,6 @@ def _improvised(within: Chat | None, *, promoted_too: bool = False) -> Select[St
         .where(ACTIVE | promoted if promoted_too else ACTIVE)
     )
     return query.where(StoredConversation.chat_id == within.id) if within else query
-
-
-def _unseen(within: Chat | None) -> Select[StoredFact, Persona]:
-    return _improvised(within).where(col(StoredFact.reviewed_at).is_(None))
 
 
 def _open(within: Chat | None) -> SelectOfScalar[Proposal]:

@@ -9,7 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from pgvector.sqlalchemy import VECTOR
-from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, bindparam, cast, true, union_all
+from sqlalchemy import (
+    ARRAY,
+    REAL,
+    BigInteger,
+    ColumnElement,
+    Text,
+    and_,
+    any_,
+    bindparam,
+    cast,
+    true,
+    union_all,
+)
 from sqlalchemy import select as select_columns
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select, update
@@ -126,9 +138,10 @@ class Vectors(Store):
         wanted = {"encoder": encoder, "limit": limit}
         if scope:
             return list(await self._session.exec(_STALE_IN_SCOPE, params=scope.parameters | wanted))
-        return [*await self._session.exec(_stale(BankLine), params=wanted)] or [
-            *await self._session.exec(_stale(StoredFact).where(ACTIVE | PAST), params=wanted)
-        ]
+        for query in _STALE_ANYWHERE:
+            if found := list(await self._session.exec(query, params=wanted)):
+                return found
+        return []
 
     async def stale_lines(self, encoder: str) -> int:
         query = select(func.count()).where(_other_than(BankLine))
@@ -140,9 +153,12 @@ class Vectors(Store):
         connection = await self._session.connection()
         # In order of id, so that two processes that do this at once can't deadlock.
         pairs = sorted(zip(rows, vectors, strict=True), key=lambda pair: pair[0].id)
+        # An array goes in binary, where a vector's numbers would be written out and parsed.
+        embedding: Any = cast(bindparam("numbers", type_=ARRAY(REAL, dimensions=1)), VECTOR)
+        setting = update(table).values(embedding=embedding, encoder=encoder)
         await connection.execute(
-            update(table).where(col(table.id) == bindparam("row_id")),
-            [{"row_id": row.id, "embedding": vector, "encoder": encoder} for row, vector in pairs],
+            setting.where(col(table.id) == bindparam("row_id")),
+            [{"row_id": row.id, "numbers": vector.tolist()} for row, vector in pairs],
         )
 
 
@@ -180,8 +196,18 @@ def _other_than(table: type[Embedded]) -> ColumnElement[bool]:
     return (col(table.encoder) < _ENCODER) | (col(table.encoder) > _ENCODER)
 
 
-def _stale(table: type[Embedded]) -> SelectOfScalar[Embedded]:
-    return select(table).where(_other_than(table)).limit(bindparam("limit"))
+def _stale(table: type[Embedded], *rows: ColumnElement[bool]) -> SelectOfScalar[Embedded]:
+    return select(table).where(*rows).limit(bindparam("limit"))
 
 
-_STALE_IN_SCOPE = _stale(StoredFact).where(_CANON | _LEARNT | _ENDED)
+_STALE_IN_SCOPE = _stale(StoredFact, _other_than(StoredFact), _CANON | _LEARNT | _ENDED)
+_STALE_ANYWHERE = [
+    _stale(table, rows, other).order_by(*first, col(table.encoder))
+    for table, rows, first in (
+        (BankLine, true(), ()),
+        (StoredFact, ACTIVE, (col(StoredFact.persona_id),)),
+        (StoredFact, PAST, ()),
+    )
+    for other in (col(table.encoder) < _ENCODER, col(table.encoder) > _ENCODER)
+]
+"""Each is in the order of an index, or every batch would read through the rows that are done."""

@@ -133,6 +133,12 @@ class StoredTurn(SQLModel, table=True):
             postgresql_where=text("withdrawn IS NULL"),
         ),
         Index("turns_in_order", "conversation_id", "id"),
+        Index("disliked_turns", "id", postgresql_where=text("rating = -1")),
+        Index(
+            "turns_in_splits",
+            text("(trace ->> 'arm')"),
+            postgresql_where=text("trace ->> 'arm' IS NOT NULL"),
+        ),
     )
 
     id: int = identity()

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from pgvector.sqlalchemy import VECTOR
 from sqlalchemy import CheckConstraint, Index, UniqueConstraint, func, text
@@ -56,6 +56,18 @@ class StoredFact(Embedded, table=True):
         CheckConstraint("(embedding IS NULL) = (encoder = '')", name="fact_names_its_encoder"),
         Index("active_canon", "persona_id", "encoder", postgresql_where=_ACTIVE),
         Index("one_value_for_a_key", "persona_id", "key", unique=True, postgresql_where=_ACTIVE),
+        Index("replaced_facts", "encoder", postgresql_where=text("retirement = 'replaced'")),
+        Index(
+            "unchecked_facts",
+            "id",
+            postgresql_where=text("checked_version = 0 AND kind <> 'canon' AND retired_at IS NULL"),
+        ),
+        Index(
+            "improvised_facts",
+            "id",
+            postgresql_include=["conversation_id", "checked_version", "reviewed_at"],
+            postgresql_where=text("kind = 'improvised' AND retired_at IS NULL"),
+        ),
     )
 
     id: int = identity()
@@ -80,6 +92,18 @@ class StoredFact(Embedded, table=True):
     said_at: datetime = timestamp_now()
     """When the message that it came of was sent."""
     created_at: datetime = timestamp_now()
+
+    def __str__(self) -> str:
+        return as_line(self.key, self.text)
+
+
+class CanonFact(NamedTuple):
+    """A fact of canon to read. Thousands load in a small part of the time of as many rows."""
+
+    id: int
+    persona_id: int
+    key: str | None
+    text: str
 
     def __str__(self) -> str:
         return as_line(self.key, self.text)

@@ -98,3 +98,19 @@ async def test_the_judge_of_a_turn_also_decides_in_the_job(stage, database, odds
     await upkeep(stage).run_now()
     assert await stage.known(participant) == known
     assert cases == [Rivals("My age is 30.", "My age is 41.", 1).case]
+
+
+async def test_the_job_is_given_new_facts_and_improvised_ones_of_an_earlier_canon(stage, database):
+    participant = await stage.participant(1)
+    await stage.say(participant, "I have a dog.", Draft("Nice.", written="I have a cat."))
+
+    async def unchecked():
+        async with database.transaction() as stores:
+            return {fact.text for fact, _ in await stores.facts.unchecked(0, 10)}
+
+    assert await unchecked() == {"I have a dog.", "I have a cat."}
+    await upkeep(stage).run_now()
+    assert await unchecked() == set()
+    async with database.transaction() as stores:
+        await stores.personas.add_canon(participant.persona, ["I row."])
+    assert await unchecked() == {"I have a cat."}
