@@ -16,7 +16,7 @@ from memory.sheet import handle
 from memory.stores import Stores
 from memory.stores.personas import canon_fact
 from memory.stores.vectors import Scope
-from memory.tables.facts import Proposal, Retirement, StoredFact
+from memory.tables.facts import CanonFact, Proposal, Retirement, StoredFact
 from memory.tables.personas import Persona
 
 _NO_CONVERSATION = 0
@@ -33,7 +33,7 @@ class Decision(StrEnum):
 @dataclass
 class Change:
     added: list[StoredFact] = field(default_factory=list)
-    removed: list[StoredFact] = field(default_factory=list)
+    removed: list[CanonFact] = field(default_factory=list)
     held: list[Proposal] = field(default_factory=list)
 
 
@@ -50,7 +50,7 @@ class Canon:
         database: Database,
         agent: Agent,
         *,
-        instead_of: StoredFact | None = None,
+        instead_of: CanonFact | None = None,
         source: StoredFact | None = None,
     ) -> Change:
         """Adds `facts`, and holds back as proposals those that contradict the rest of canon.
@@ -129,7 +129,7 @@ class Canon:
         return clear, disputed
 
     async def _record_origins(
-        self, facts: Sequence[Fact], edited: StoredFact | None, source: StoredFact | None
+        self, facts: Sequence[Fact], edited: CanonFact | None, source: StoredFact | None
     ) -> None:
         """Notes whose words the facts may hold, before any of them is in canon or in a proposal."""
         sources = self._stores.sources

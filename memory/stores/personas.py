@@ -4,22 +4,30 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import sqlalchemy as sa
 from sqlalchemy import bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, func, select, update
 
 from memory.columns import storable
 from memory.sheet import TRAITS, Sheet, handle
-from memory.stores.facts import ACTIVE, WITHOUT_VECTOR, Facts
+from memory.stores.facts import ACTIVE, Facts
 from memory.stores.sources import Sources
 from memory.stores.store import Store
-from memory.tables.facts import FactKind, Retirement, StoredFact
+from memory.tables.facts import CanonFact, FactKind, Retirement, StoredFact
 from memory.tables.personas import Persona, Snapshot
 
 _NAME_WORDS = 32
 _KEPT = select(Snapshot.version).filter_by(
     persona_id=bindparam("persona"), version=bindparam("version")
 )
+_CANON_COLUMNS = ("persona_id", "key", "text")
+_ADD_CANON = sa.text("""
+INSERT INTO fact (kind, encoder, checked_version, persona_id, key, text)
+SELECT 'canon', '', 0, * FROM unnest(
+    CAST(:persona_id AS bigint[]), CAST(:key AS text[]), CAST(:text AS text[])
+)
+""")
 
 
 def last_imported(persona: Persona) -> Sheet:
@@ -67,10 +75,11 @@ class Personas(Store):
         query = select(Persona).where(col(Persona.choosable), col(Persona.archived_at).is_(None))
         return (await self._session.exec(query.order_by(Persona.handle))).all()
 
-    async def canon(self, persona: Persona) -> Sequence[StoredFact]:
-        query = select(StoredFact).where(StoredFact.persona_id == persona.id, ACTIVE)
-        query = query.options(WITHOUT_VECTOR).order_by(col(StoredFact.id))
-        return (await self._session.exec(query)).all()
+    async def canon(self, persona: Persona) -> list[CanonFact]:
+        query = select(StoredFact.id, StoredFact.persona_id, StoredFact.key, StoredFact.text)
+        query = query.where(StoredFact.persona_id == persona.id, ACTIVE)
+        rows = await self._session.exec(query.order_by(col(StoredFact.id)))
+        return list(map(CanonFact._make, rows))
 
     async def sheet(self, persona: Persona) -> Sheet:
         canon = await self.canon(persona)
@@ -139,8 +148,9 @@ class Personas(Store):
             for key, text in _entries(sheet.facts, sheet.profile).values()
         ]
         await Sources(self._session).follow(facts)
-        self._session.add_all(facts)
-        await self._session.flush()
+        columns = {name: [getattr(it, name) for it in facts] for name in _CANON_COLUMNS}
+        async with self._many_rows():
+            await (await self._session.connection()).execute(_ADD_CANON, storable(columns))
         return personas
 
     async def copy(self, persona: Persona, name: str) -> Persona:
@@ -189,7 +199,7 @@ class Personas(Store):
         """Brings retired facts back, unless canon has their text or their key by now."""
         await self.revise(persona)
 
-        def place(fact: StoredFact) -> tuple[str, str]:
+        def place(fact: StoredFact | CanonFact) -> tuple[str, str]:
             return _identity(fact.key, "" if fact.key else fact.text)
 
         taken = set(map(place, await self.canon(persona)))
@@ -261,7 +271,9 @@ class Personas(Store):
             first = next((fact.id for fact in promoted), None)
             for old in replaced:
                 fallback = first if old.id in instead_of else None
-                old.displaced_by_id = by_key.get(handle(old.key or ""), fallback)
+                if holder_id := by_key.get(handle(old.key or ""), fallback):
+                    displacing = update(StoredFact).filter_by(id=old.id)
+                    await self._session.exec(displacing.values(displaced_by_id=holder_id))
         return added
 
     async def _lock(self, persona: Persona) -> None:

@@ -12,7 +12,7 @@ from memory.stores.store import Store
 from memory.stores.vocabulary import Vocabulary, words
 from memory.tables.chats import OPERATOR, Person, StoredTurn
 from memory.tables.erasure import Source
-from memory.tables.facts import FACT_LINE, FactKind, StoredFact
+from memory.tables.facts import FACT_LINE, CanonFact, FactKind, StoredFact
 
 Line = tuple[int, str]
 """A persona's id, and a line of its canon in the form that `handle` gives."""
@@ -28,13 +28,13 @@ class Origin(NamedTuple):
     fact_id: int | None
 
 
-def line_of(fact: StoredFact) -> Line:
+def line_of(fact: StoredFact | CanonFact) -> Line:
     assert fact.persona_id is not None
     return fact.persona_id, handle(str(fact))
 
 
 class Sources(Store):
-    async def of_canon(self, fact: StoredFact) -> set[Origin]:
+    async def of_canon(self, fact: StoredFact | CanonFact) -> set[Origin]:
         """Returns where a fact of canon came from. An admin's own fact has no origin."""
         return (await self._origins()).get(line_of(fact), set())
 

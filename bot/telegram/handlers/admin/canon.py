@@ -21,7 +21,7 @@ from bot.telegram.handlers.admin.arguments import (
     usage,
 )
 from bot.telegram.handlers.admin.disputes import tell
-from bot.telegram.outbound.responder import Responder
+from bot.telegram.outbound.responder import MESSAGE_UNITS, Responder
 from bot.telegram.ui.commands import command
 from bot.telegram.ui.pages import Page, Row, RowId, button, in_rows, keyboard, show
 from bot.translation import gettext as _
@@ -29,8 +29,11 @@ from bot.turn.participant import Participant
 from bot.turn.service import TurnService
 from memory.database import Database
 from memory.stores import Stores
-from memory.tables.facts import StoredFact
+from memory.tables.facts import CanonFact
 from memory.tables.personas import Persona
+
+_LONGEST_LIST = 5 * MESSAGE_UNITS
+"""Characters. Telegram takes a message a second, and the chat's replies would wait behind them."""
 
 
 class Delete(CallbackData, prefix="delfact"):
@@ -54,10 +57,13 @@ def router() -> Router:
 
 
 async def show_all(message: Message, persona: Persona, answer: Responder, stores: Stores) -> None:
-    """Sends the whole list, however many messages it takes."""
+    """Sends the whole list, in several messages or else as a file."""
     canon = await stores.personas.canon(persona)
     browse = button(_("Delete some…"), OnPersona(action="facts", persona_id=persona.id, page=0))
-    await answer(_listed(persona, canon), buttons=keyboard([[browse] * bool(canon)]))
+    if len(text := _listed(persona, canon)) > _LONGEST_LIST:
+        await answer.document("facts.txt", text.encode())
+        text = _("{name}'s facts are in that file, with their numbers.").format(name=persona.name)
+    await answer(text, buttons=keyboard([[browse] * bool(canon)]))
 
 
 async def add(
@@ -148,7 +154,7 @@ def facts_in(persona: Persona, text: str) -> list[Fact]:
     return entries + [Fact(fact) for fact in sheet.facts]
 
 
-def _picked(canon: Sequence[StoredFact], which: str) -> list[StoredFact]:
+def _picked(canon: Sequence[CanonFact], which: str) -> list[CanonFact]:
     """Returns the facts with these numbers, this text or this key. One wrong number picks none."""
     numbers = [number(word) for word in which.replace(",", " ").split()]
     if None not in numbers:
@@ -161,14 +167,14 @@ def _picked(canon: Sequence[StoredFact], which: str) -> list[StoredFact]:
 
 
 async def _remove(
-    answer: Responder, stores: Stores, persona: Persona, facts: Sequence[StoredFact]
+    answer: Responder, stores: Stores, persona: Persona, facts: Sequence[CanonFact]
 ) -> None:
     """Removes facts from canon and quotes them, so that a mistake can be put right."""
     await stores.personas.remove_canon(persona, [fact.id for fact in facts])
     await answer("\n".join([_("Removed from {name}:").format(name=persona.name), *map(str, facts)]))
 
 
-def _page(persona: Persona, canon: Sequence[StoredFact], wanted: int) -> tuple[str, list[Row]]:
+def _page(persona: Persona, canon: Sequence[CanonFact], wanted: int) -> tuple[str, list[Row]]:
     page = Page(wanted, len(canon))
     facts = page.of(canon)
     bins = [
@@ -182,7 +188,7 @@ def _page(persona: Persona, canon: Sequence[StoredFact], wanted: int) -> tuple[s
     return f"{text}\n\n{hint.format(name=persona.name)}" if facts else text, rows
 
 
-def _listed(persona: Persona, facts: Sequence[StoredFact], start: int = 1) -> str:
+def _listed(persona: Persona, facts: Sequence[CanonFact], start: int = 1) -> str:
     lines = [f"{n}. {fact}" for n, fact in enumerate(facts, start)]
     return "\n".join([f"{persona.name}:", *(lines or [_("No facts yet.")])])
 

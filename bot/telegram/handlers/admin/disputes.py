@@ -42,6 +42,7 @@ def router() -> Router:
 
 async def tell(answer: Responder, stores: Stores, persona: Persona, change: Change) -> None:
     """Reports what went into canon, what left it, and what waits for a decision."""
+    lists: dict[str, Sequence[object]]
     lists = {_("Added to {name}:"): change.added, _("In place of:"): change.removed}
     if not change.added:
         lists = {_("Removed from {name}:"): change.removed}

@@ -75,6 +75,21 @@ async def test_a_long_list_arrives_whole(bot, telegram, sql):
     assert lines[2:] == [f"{n + 1}. I own 🐐 number {n}" for n in range(1, 401)]
 
 
+async def test_a_list_of_more_than_five_messages_comes_as_a_file(bot, telegram, sql):
+    await bot.ask(ADMIN, "/newpersona Long\nI am long.")
+    await sql(
+        "INSERT INTO fact (kind, persona_id, text, encoder, checked_version)"
+        " SELECT 'canon', id, 'I own 🐐 number ' || n, '', 0"
+        " FROM persona, generate_series(1, 2000) n WHERE name = 'Long' ORDER BY n"
+    )
+    telegram.write(ADMIN, "/facts Long")
+    _name, contents = (await telegram.read(ADMIN))["call"]["document"]
+    lines = contents.decode().splitlines()
+    assert lines[2:] == [f"{n + 1}. I own 🐐 number {n}" for n in range(1, 2001)]
+    telegram.press(ADMIN, await telegram.read(ADMIN), "Delete some")
+    assert "1. I am long." in (await telegram.read(ADMIN))["text"]
+
+
 async def test_assignments_hold_by_chat_and_topic_and_switching_back_resumes(bot):
     topic = {"is_topic_message": True, "message_thread_id": 7}
     await bot.ask(ANN, "Remember this")
