@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.bench_waits import waits
 from bot.cli.figures import AsJson, Seed, show
 
 app = typer.Typer(no_args_is_help=True, help="Measure the bot under faults and under load.")
+app.command()(waits)
 
 
 @app.command()
