@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from agent import drafts
+from agent import drafts, ending
+from agent.consistency import second_opinion
 from agent.consistency.filter import Filter
-from agent.consistency.second_opinion import FOR_A_TURN
 from agent.dialogue import Fact, NewFact, Outcome, Route, Turn
 from agent.drafts import DraftChecker
 from agent.extraction import Extractor
 from agent.listening import Heard, Listener
 from agent.news import News
-from agent.protocols import Checker, Encoder, Generator, Judge, Prompt, Recall
+from agent.protocols import Checker, Encoder, Generator, Judge, Preparer, Prompt, Recall
 from agent.replies import Reviewer, Writer, prompt_for
 from agent.retrieval.retriever import Retrieved, Retriever
-from agent.sharing import turn_in_progress
+from agent.sharing import beside, turn_in_progress
 from agent.stock_lines import after_erasing
 from agent.stopwatch import Stopwatch
 
@@ -50,44 +51,35 @@ class Agent:
         timed = Stopwatch()
         with timed("listen"):
             opening = self.retriever.opening(turn, recall)
-            heard = self._listener.listen(turn, recall, opening)
-            outcome = self._noted(turn, heard)
-            outcome.models, outcome.timings = self.models, timed.milliseconds
-        if outcome.reply:
-            return outcome
-        with timed("retrieve"):
-            found = self.retrieve(turn, heard.recall, opening)
-        writer = Writer(self.generator, self.retriever, turn, found)
-        reviewer = self._reviewer(turn, heard.recall)
-        with timed("check"):
-            checked = reviewer.check(writer.ready_made(self.encoder.reply_threshold))
-        for attempt in range(ATTEMPTS if self.writes(found.language) else 0):
-            if drafts.is_settled(checked):
-                break
-            with timed("generate"):
-                candidates = writer.generated(checked, attempt)
-            with timed("check"):
-                checked = reviewer.check(candidates, checked)
-        chosen = drafts.best(checked) or drafts.safe_line(turn, found.language)
-        with timed("check"):
-            improvised = self._embedded([*map(News, chosen.new)])
+            heard = self._listener.take_back(turn, recall)
+        with beside(partial(self._listener.note, turn, heard, opening)) as noting:
+            meanwhile = self.profile.notes_meanwhile and not heard.retraction
+            answer = self._answer(turn, heard.recall, opening, timed) if meanwhile else None
+            with timed("listen"):
+                heard = noting.result()
+                noted = self._noted(turn, heard)
+        noted.models, noted.timings = self.models, timed.milliseconds
+        if noted.reply:
+            return noted
+        if answer is None or heard.ends_a_fact:  # The early one took that fact for true.
+            answer = self._answer(turn, heard.recall, opening, timed)
+        self._prepare(turn, answer.reply, opening)
         return replace(
-            outcome,
-            reply=chosen.candidate.draft.reply,
-            route=chosen.candidate.route,
-            used=list(chosen.candidate.used),
-            added=[*outcome.added, *improvised],
-            rejected=[each.rejection for each in checked if each.rejection],
-            bank_score=found.bank_score,
-            contradiction=chosen.contradiction,
-            episodes=list(found.episodes),
+            answer,
+            added=[*noted.added, *answer.added],
+            retraction=noted.retraction,
+            models=noted.models,
+            timings=noted.timings,
         )
 
     @turn_in_progress()
     def note(self, turn: Turn, recall: Recall) -> Outcome:
         """Returns only what a message changes in memory, for a turn whose reply is fixed."""
-        opening = self.retriever.opening(turn, recall)
-        return self._noted(turn, self._listener.listen(turn, recall, opening))
+        opening, heard = (
+            self.retriever.opening(turn, recall),
+            self._listener.take_back(turn, recall),
+        )
+        return self._noted(turn, self._listener.note(turn, heard, opening))
 
     def retrieve(
         self, turn: Turn, recall: Recall, opening: Sequence[Fact] | None = None
@@ -114,6 +106,45 @@ class Agent:
             "checker": self.filter.checker.name,
         }
 
+    def _answer(
+        self, turn: Turn, recall: Recall, opening: Sequence[Fact], timed: Stopwatch
+    ) -> Outcome:
+        """Retrieves, generates and checks, until there is a reply that may be sent."""
+        with timed("retrieve"):
+            found = self.retrieve(turn, recall, opening)
+        writer = Writer(self.generator, self.retriever, turn, found)
+        reviewer = self._reviewer(turn, recall)
+        with timed("check"):
+            checked = reviewer.check(writer.ready_made(self.encoder.reply_threshold))
+        for attempt in range(ATTEMPTS if self.writes(found.language) else 0):
+            if drafts.is_settled(checked):
+                break
+            with timed("generate"):
+                candidates = writer.generated(checked, attempt)
+            with timed("check"):
+                checked = reviewer.check(candidates, checked)
+        chosen = drafts.best(checked) or drafts.safe_line(turn, found.language)
+        with timed("check"):
+            improvised = self._embedded([*map(News, chosen.new)])
+        return Outcome(
+            chosen.candidate.draft.reply,
+            chosen.candidate.route,
+            turn.mode,
+            turn.system,
+            turn.seed,
+            used=list(chosen.candidate.used),
+            added=improvised,
+            rejected=[each.rejection for each in checked if each.rejection],
+            bank_score=found.bank_score,
+            contradiction=chosen.contradiction,
+            episodes=list(found.episodes),
+        )
+
+    def _prepare(self, turn: Turn, reply: str, opening: Sequence[Fact]) -> None:
+        if turn.staying is not None and isinstance(self.generator, Preparer):
+            talk = Prompt.of(replace(turn, history=turn.staying), opening).followed_by(reply)
+            self.generator.prepare(talk, [second_opinion.INSTRUCTION, ending.INSTRUCTION])
+
     def _noted(self, turn: Turn, heard: Heard) -> Outcome:
         """Returns the changes that a message makes. Only a request to forget has its reply yet."""
         outcome = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
@@ -124,7 +155,7 @@ class Agent:
 
     def _reviewer(self, turn: Turn, recall: Recall) -> Reviewer:
         name, question = turn.character.name, turn.message
-        filter_ = self.filter.consulting(FOR_A_TURN)
+        filter_ = self.filter.consulting(second_opinion.FOR_A_TURN)
         checker = DraftChecker(filter_, recall, name, question, enabled=self._filtered)
         return Reviewer(checker, self.extractor, self.filter, self.profile, turn)
 

@@ -177,6 +177,8 @@ class Turn:
     """What a "just kidding" may mean, likeliest first."""
     last_talk: datetime | None = None
     """When the speaker wrote before their latest long pause, if that was within a few turns."""
+    staying: Sequence[Line] | None = None
+    """What the next turn's history will hold before this exchange, if that is to be prepared."""
 
     @property
     def lines(self) -> list[Line]:

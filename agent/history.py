@@ -84,6 +84,13 @@ def history(
     return lines
 
 
+def staying(
+    latest: Sequence[PastTurn], total: int, window: Window, greeting: str = ""
+) -> list[Line]:
+    """Returns the lines that are still in view after one more exchange."""
+    return history([*latest, PastTurn("", "", in_character=False)], total + 1, window, greeting)
+
+
 def last_talk(latest: Sequence[PastTurn], now: datetime) -> datetime | None:
     """Returns the time of the speaker's last message before the talk that is going on `now`."""
     times = [now, *(turn.at for turn in reversed(latest) if turn.at and turn.message)]

@@ -21,6 +21,10 @@ class Heard:
     request: Request | None = None
     retraction: Retraction | None = None
 
+    @property
+    def ends_a_fact(self) -> bool:
+        return any(each.replaces for each in self.news)
+
 
 class Listener:
     def __init__(self, extractor: Extractor, encoder: Encoder, filter_: Filter) -> None:
@@ -30,7 +34,8 @@ class Listener:
         self._retractor = Retractor(encoder, filter_)
         self._corrector = Corrector(encoder)
 
-    def listen(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> Heard:
+    def take_back(self, turn: Turn, recall: Recall) -> Heard:
+        """Hears what the message retracts, which needs no generator."""
         if turn.forwarded or turn.cue:
             return Heard(recall)
         request = Request.read(turn.message, self._encoder, turn.character.name)
@@ -39,6 +44,13 @@ class Listener:
             recall = _Amended(
                 recall, self._encoder, retraction.facts, restored, retraction.turn_ids
             )
+        return Heard(recall, (), request, retraction)
+
+    def note(self, turn: Turn, heard: Heard, opening: Sequence[Fact]) -> Heard:
+        """Adds the message's news to what `take_back` has heard."""
+        request, recall = heard.request, heard.recall
+        if request is None:
+            return heard
         if not request.act and (correction := self._corrector.correction(turn, recall)):
             without = _Amended(recall, self._encoder, correction.wrong)
             news = self._news(correction.mended, without, opening)
@@ -47,7 +59,7 @@ class Listener:
             news = self._news(replace(turn, message=request.rest), recall, opening)
         if ended := [old for each in news for old in each.replaces]:
             recall = _Amended(recall, self._encoder, ended)
-        return Heard(recall, news, request, retraction)
+        return replace(heard, recall=recall, news=news)
 
     def _news(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> list[News]:
         claims = self._extractor.facts(Prompt.of(turn, opening))

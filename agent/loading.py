@@ -17,7 +17,7 @@ from agent.agent import Agent
 from agent.consistency.checker import KvChecker
 from agent.consistency.filter import Filter
 from agent.engine.build.cache import Role, cache_root, converted, is_converted
-from agent.engine.run.completer import EngineCompleter
+from agent.engine.run.completer import CACHED_BYTES, EngineCompleter
 from agent.engine.run.decoder import Decoder
 from agent.engine.run.models import EngineChecker, EngineEncoder
 from agent.generation.completion import LocalCompleter
@@ -162,9 +162,8 @@ def _completer(model: Trained | Base, sources: Sources) -> LocalCompleter:
     small = model if isinstance(model, Trained) and not is_tuned(model) else None
     if graphs := _graphs(model, "generator", sources):
         decoder = Decoder(graphs / "generator.onnx")
-        if small:
-            return EngineCompleter(decoder, Phrases.of(small))
-        return EngineCompleter(decoder, None, _CACHED_PROMPTS)
+        phrases = Phrases.of(model) if isinstance(model, Trained) else None
+        return EngineCompleter(decoder, phrases, CACHED_BYTES if small else _CACHED_PROMPTS)
 
     from agent.models.causal import TorchCompleter, merged_model, whole_model
     from agent.models.tuned import served_model

@@ -230,3 +230,11 @@ class Judge(Protocol):
     """A generator that can also give the filter a second opinion."""
 
     def yes_odds(self, instruction: str, case: str) -> float: ...
+
+
+@runtime_checkable
+class Preparer(Protocol):
+    """A generator that can do some of the next turn's work while its user types."""
+
+    def prepare(self, prompt: Prompt, instructions: Sequence[str]) -> None:
+        """Returns at once. A message will follow `prompt`, and may bring questions for a judge."""

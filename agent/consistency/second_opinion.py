@@ -15,7 +15,7 @@ _DOUBTFUL, _SURE = 0.15, 0.97
 _LONGEST_FACT = 400
 # docs/quality.md says how these two were fitted, for the shipped models and this instruction.
 _WEIGHT, _BIAS = 0.4, -0.11
-_INSTRUCTION = (
+INSTRUCTION = (
     "You check whether a speaker contradicts themselves. You get something that the speaker said "
     "earlier, and what they say now, which may answer someone's message. Answer Yes if both can't "
     "be true of the same speaker, and No if they can. Answer Yes or No."
@@ -50,7 +50,7 @@ class SecondOpinion:
         doubtful.sort(key=lambda it: -found[it[0]].contradicted)
         for i, fact, text in doubtful[: int(min(_FOR_A_TEXT, self.left))]:
             self.left -= 1
-            if (odds := self.yes_odds(_INSTRUCTION, _case(fact, text))) is not None:
+            if (odds := self.yes_odds(INSTRUCTION, _case(fact, text))) is not None:
                 revised[i] = _combined(found[i], odds)
         return revised
 

@@ -19,8 +19,8 @@ class Completion:
     limit: int
     sampling: Sampling
     barred: tuple[int, ...] = ()
-    recurs: bool = True
-    """Whether a later prompt may start as this one does."""
+    lasting: int | None = None
+    """How many of the tokens a later turn may open with. By default all, and what is written."""
 
 
 class Completer(Protocol):
@@ -31,5 +31,10 @@ class Completer(Protocol):
 class LocalCompleter(Completer, Protocol):
     """A model in this process, whose logits can be read."""
 
-    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
+    def logits(
+        self, ids: Sequence[int], tokens: Sequence[int], lasting: int | None = None
+    ) -> list[float]:
         """The logit of each of `tokens` as the next after `ids`."""
+
+    def read_ahead(self, openings: Sequence[Sequence[int]]) -> None:
+        """Takes note of how coming prompts will open, and returns at once."""

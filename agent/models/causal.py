@@ -114,12 +114,17 @@ class TorchCompleter:
         return continuations * (sampling.count // rows)
 
     @torch.inference_mode()
-    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
+    def logits(
+        self, ids: Sequence[int], tokens: Sequence[int], lasting: int | None = None
+    ) -> list[float]:
         prompt = torch.tensor([ids], device=self.model.device)
         with self._lock:
             deadline.check()
             output = self.model(input_ids=prompt, logits_to_keep=1, use_cache=False)
         return list(output.logits[0, -1, list(tokens)].float().tolist())
+
+    def read_ahead(self, openings: Sequence[Sequence[int]]) -> None:
+        """Does nothing: here every prompt is read from its start."""
 
     @torch.inference_mode()
     def losses(self, examples: Sequence[Example]) -> torch.Tensor:

@@ -27,6 +27,11 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def fast_bfloat16() -> bool:
+    """Returns whether bfloat16 is native. If not, it is several times slower than float32."""
+    return torch.cuda.is_available() or bool(torch.cpu._is_avx512_bf16_supported())
+
+
 class Trained:
     """`settings` holds the base's name and revision, the adapter's rank and fitted thresholds."""
 

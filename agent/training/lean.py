@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from agent.training.loop import fast_bfloat16
+from agent.models.trained import fast_bfloat16
 
 
 def make_lean(model: nn.Module) -> None:

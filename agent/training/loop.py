@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress, TextColumn, TimeElapsedColumn
 from torch import nn
 
-from agent.models.trained import device, learned
+from agent.models.trained import device, fast_bfloat16, learned
 from agent.protocols import ModelError
 from agent.training.run import Run
 
@@ -86,11 +86,6 @@ def like_length(
         batches += [pool[i : i + size] for i in range(0, len(pool), size)]
     random.shuffle(batches)
     return batches
-
-
-def fast_bfloat16() -> bool:
-    """Returns whether bfloat16 is native. If not, it is several times slower than float32."""
-    return torch.cuda.is_available() or bool(torch.cpu._is_avx512_bf16_supported())
 
 
 @dataclass

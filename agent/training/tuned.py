@@ -15,10 +15,10 @@ from agent.generation.tuned.plans import Plan
 from agent.generation.tuned.sequence import FORMAT, MARKERS, ChatSequences, Segment
 from agent.models.base import Base
 from agent.models.downloads import with_base
-from agent.models.trained import Trained
+from agent.models.trained import Trained, fast_bfloat16
 from agent.models.tuned import PART, Tuned
 from agent.protocols import ModelError
-from agent.training.loop import fast_bfloat16, fit
+from agent.training.loop import fit
 from agent.training.run import Run
 from agent.training.tree import Tree
 

@@ -36,6 +36,7 @@ train large large-3 249 --start-from large-2 --seed 2 --data "$root/agent/corpor
     --batch 10 --rate 8e-4
 train large large 314 --start-from large-3 --seed 3 --data "$root/agent/corpora/written/notes" \
     --batch 11 --rate 7e-4
+"$incharacter" train phrases --model large --data "$data/msc" --data "$data/convai2"
 
 train generator generator-1 896 ${GENERATOR_BASE:+--base "$GENERATOR_BASE"} \
     --data "$data/msc" --data "$data/convai2" --batch 8 --longest 80 --rate 7e-4

@@ -117,6 +117,27 @@ def large(
 
 
 @app.command()
+def phrases(
+    model: Annotated[Path, typer.Option(exists=True, help="A folder from `train large`.")],
+    data: Data,
+) -> None:
+    """Count usual phrases in dialogues and the project's scenes, to speed up a large generator."""
+    from agent.corpora import read_dialogues
+    from agent.corpora.records import WRITTEN
+    from agent.corpora.scenes import read_scenes
+    from agent.generation.tuned.sequence import is_tuned
+    from agent.models.trained import Trained
+    from agent.training.phrases import count_phrases
+
+    if not is_tuned(trained := Trained(model)):
+        raise OperatorError(f"{model} isn't from `train large`. `train generator` counts its own.")
+    folders = [WRITTEN / it for it in ("scenes", "borders", "remarks", "notes", "chats")]
+    count_phrases(
+        trained, rows(read_scenes, folders, "*.txt"), rows(read_dialogues, data, "train*")
+    )
+
+
+@app.command()
 def retriever(
     data: Data,
     output: Output,

@@ -3,15 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import Thread
-from typing import TypeVar
 
 from agent.deadline import DeadlineError, within
 from agent.dialogue import Outcome
 from agent.protocols import ModelError
+from agent.sharing import in_own_thread
 from bot.monitoring import metrics
-
-T = TypeVar("T")
 
 
 class HungTurnError(ModelError):
@@ -50,18 +47,3 @@ class TurnThreads:
             ) from None
         metrics.TURN_SECONDS.labels(outcome.route).observe(sum(outcome.timings.values()) / 1000)
         return outcome
-
-
-def in_own_thread(work: Callable[[], T]) -> Future[T]:
-    """Starts `work` in a thread that doesn't keep the process from ending."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
-    def fulfil() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    Thread(target=fulfil, name="turn", daemon=True).start()
-    return future

@@ -12,7 +12,7 @@ from time import perf_counter
 from agent.agent import Agent
 from agent.concerns import Classifier, Concern
 from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
-from agent.history import MAX_EXCHANGES, history, last_talk, referents
+from agent.history import MAX_EXCHANGES, history, last_talk, referents, staying
 from agent.protocols import ModelError, Recall
 from agent.view import out_of_view
 from bot.research.ab_test import Setup, setup_for
@@ -269,6 +269,7 @@ class TurnService:
             referents=referents([past_turn(each, zone, undone.retracts) for each in meant], note),
             last_talk=last_talk(latest, now),
             cue=said.cue,
+            staying=None if said.cue else staying(latest, total, window, greeting),
         )
         without = instead_of.id if instead_of else None
         restored = {it.id: it.ended_by for it in undone.restored if it.id}

@@ -1,3 +1,5 @@
+from threading import Barrier
+
 import pytest
 
 from agent.agent import ATTEMPTS, Agent
@@ -314,3 +316,42 @@ def test_a_generator_that_minds_age_is_given_it_however_long_ago_it_was_said(pro
     conversation.notebook = conversation.notebook.including([*others, age])
     conversation.say("fancy a date")
     assert list(generator.prompts[0].age[:1]) == [age] * (profile is TUNED)
+
+
+def test_notes_are_taken_while_the_reply_is_written(monkeypatch):
+    def drafting(_):
+        both.wait()
+        return "Sweet."
+
+    conversation, generator = talk(drafting, profile=TUNED)
+    both, claims = Barrier(2, timeout=20), generator.claims
+
+    def noting(prompt):
+        if not prompt.lines[-1].by_bot:
+            both.wait()
+        return claims(prompt)
+
+    monkeypatch.setattr(generator, "claims", noting)
+    assert conversation.say("I keep bees.").reply == "Sweet."
+    assert held(conversation, Kind.USER) == ["I keep bees."]
+
+
+def test_a_reply_written_meanwhile_is_dropped_if_the_message_ends_a_fact():
+    conversation, generator = talk("Nice.", "Still Oslo?", "Bergen it is.", profile=TUNED)
+    conversation.say("I live in Oslo.")
+    assert conversation.say("I live in Bergen.").reply == "Bergen it is."
+    shown = [[fact.text for fact in it.facts] for it in generator.prompts[1:]]
+    assert ["I live in Oslo." in facts for facts in shown] == [True, False]
+    assert held(conversation, Kind.USER) == ["I live in Bergen."]
+
+
+def test_a_generator_is_told_how_the_next_turn_will_open():
+    class Preparing(ScriptedGenerator):
+        def prepare(self, prompt, instructions):
+            prepared.append([line.text for line in prompt.lines])
+
+    prepared, earlier = [], [Line("one"), Line("Two.", by_bot=True), Line("three")]
+    agent = Agent(Preparing("Five.", "Five."), WordEncoder(), LastWordChecker())
+    for staying in (None, earlier[2:]):
+        agent.respond(Turn("four", earlier, staying=staying), Notebook(agent.encoder, []))
+    assert prepared == [["three", "four", "Five."]]

@@ -1,5 +1,7 @@
+import pytest
+
 from agent.dialogue import Line
-from agent.history import PastTurn, Window, history
+from agent.history import PastTurn, Window, history, staying
 
 WINDOW = Window(2, 4)
 
@@ -30,3 +32,10 @@ def test_a_corpus_s_dialogue_is_seen_through_the_same_window():
 def test_what_the_character_wrote_first_stands_without_a_message():
     lines = history([PastTurn("m", "r"), PastTurn("", "How did it go?")], 2, WINDOW)
     assert lines == [Line("m"), Line("r", by_bot=True), Line("How did it go?", by_bot=True)]
+
+
+@pytest.mark.parametrize("total", range(14))
+def test_the_staying_lines_open_the_next_history(total):
+    turns, window = [PastTurn(f"m{i}", f"r{i}") for i in range(total + 1)], Window(4, 8)
+    coming = history(turns[-9:], total + 1, window, "Hi!")
+    assert staying(turns[:-1][-9:], total, window, "Hi!") == coming[:-2]

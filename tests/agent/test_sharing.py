@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
+from time import sleep
+
+import pytest
 
 from agent import deadline, sharing
-from agent.sharing import give_way, turn_in_progress
+from agent.sharing import beside, give_way, turn_in_progress
 
 
 def test_a_costly_turn_waits_for_an_ordinary_one():
@@ -46,3 +49,13 @@ def test_a_turn_keeps_most_of_its_time_however_busy_the_others_are(monkeypatch):
         for _ in range(20):
             give_way()
         assert deadline.remaining() == 2
+
+
+def test_work_beside_a_turn_has_its_deadline_and_ends_before_it_even_if_the_turn_fails():
+    def slow():
+        sleep(0.05)
+        return deadline.remaining()
+
+    with pytest.raises(KeyError), deadline.within(30), beside(slow) as future:
+        raise KeyError
+    assert 0 < future.result(timeout=0) < 30

@@ -34,7 +34,7 @@ class Brief:
         self._end = [*stop, self.generator.sequences.close]
         self.requests, self.contexts = [], []
 
-    def logits(self, ids, tokens):
+    def logits(self, ids, tokens, lasting):
         self.contexts.append(ids)
         warn = self.generator.sequences.plans[Plan.WARN]
         scored = zip(tokens, self._model.logits(ids, tokens), strict=True)

@@ -2,13 +2,14 @@
 
 A decoding step must read every weight, so it costs about the same for one token as for four. The
 sequences of all threads therefore share their steps, a new prompt is prefilled along with one,
-and a sequence that is alone uses the spare room for speculative decoding.
+and while there is spare room, the newest sequence uses it for speculative decoding.
 """
 
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cached_property
 from time import monotonic
 
 import numpy as np
@@ -18,7 +19,8 @@ from agent import deadline
 from agent.engine.run.batching import single_core_thread
 from agent.engine.run.beams import best_beams
 from agent.engine.run.decoder import CONTEXT, SLOTS, Decoder, Floats
-from agent.engine.run.prefix_cache import PrefixCache
+from agent.engine.run.prefix_cache import BLOCK, PrefixCache
+from agent.engine.run.read_ahead import ReadAhead
 from agent.engine.run.runtime import trim_heap
 from agent.engine.run.tokens import choose, propose
 from agent.generation.completion import Completion
@@ -26,6 +28,7 @@ from agent.generation.markers.phrases import Phrases
 from agent.generation.markers.sequence import IGNORED, Example
 from agent.models.downloads import first_line
 from agent.protocols import ModelError, Sampling
+from agent.tally import WRITTEN
 
 CACHED_BYTES = 128 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
@@ -33,6 +36,12 @@ _USUAL_TOKENS = 320
 """With a sequence this long in every slot, the decoder holds all the memory that it may."""
 _CHUNK = 256
 """Tokens read in one run. The runtime keeps the working memory of its largest."""
+_AHEAD = 32
+"""Tokens that are read ahead in one run, for which a message may have to wait."""
+_FEW = 3
+"""With more sequences than this in a step, there is no room for proposals."""
+_WARM_SLOTS = 2
+"""They keep their memory, since one chat's turn fills them again and again."""
 _TRIM_SECONDS = 5
 
 
@@ -48,6 +57,7 @@ class _Sequence:
     result: Future[list[int]] = field(default_factory=Future)
     logits: Floats | None = None
     """Those from which the last token was chosen."""
+    steps: int = 1
 
     @property
     def room(self) -> int:
@@ -66,6 +76,13 @@ class _Sequence:
         self.logits = logits
         self.ids.append(choose(logits, self.request.sampling.temperature, self.random))
         return self.ids[-1]
+
+    def end(self) -> None:
+        written, request = self.ids[len(self.request.ids) :], self.request
+        if request.limit > 1 and self.adapted_from == CONTEXT and not request.sampling.beams:
+            WRITTEN.tokens += len(written)
+            WRITTEN.steps += self.steps
+        self.result.set_result(written)
 
 
 class EngineCompleter:
@@ -86,10 +103,30 @@ class EngineCompleter:
         written = [sequence.result.result() for sequence in self._run(request)]
         return written * (request.sampling.count // len(written))
 
-    def logits(self, ids: Sequence[int], tokens: Sequence[int]) -> list[float]:
-        [sequence] = self._run(Completion(ids, frozenset(), 1, Sampling()))
+    def logits(
+        self, ids: Sequence[int], tokens: Sequence[int], lasting: int | None = None
+    ) -> list[float]:
+        [sequence] = self._run(Completion(ids, frozenset(), 1, Sampling(), lasting=lasting))
         assert sequence.logits is not None
         return list(sequence.logits[list(tokens)].tolist())
+
+    def read_ahead(self, openings: Sequence[Sequence[int]]) -> None:
+        self._ahead.add(openings)
+
+    @cached_property
+    def _ahead(self) -> ReadAhead:
+        return ReadAhead(lambda ids: self._worker.submit(self._read_some, ids).result())
+
+    def _read_some(self, ids: Sequence[int]) -> bool:
+        """Adds the next few of `ids` to the cache, and returns whether that is all it can take."""
+        ids = ids[: len(ids) - len(ids) % BLOCK]
+        state = self._decoder.state(0, len(ids))
+        cached = self._prefixes.restore(ids, state)
+        end = min(cached + _AHEAD, len(ids))
+        if cached < end:
+            self._decoder.run(0, [ids[cached:end]], [cached], [0])
+        self._prefixes.store(ids[:end], state)
+        return end == len(ids) or not self._prefixes.holds(ids[:end])
 
     def _run(self, request: Completion) -> list[_Sequence]:
         """Returns the request's sequences once they have ended."""
@@ -164,8 +201,8 @@ class EngineCompleter:
             self._decode_step(cached)
         else:
             self._branch(first, cached)
-        if request.recurs:  # Now, since the next in line may open in the same way.
-            self._prefixes.store(ids, decoder.state(first, len(ids)))
+        if request.lasting != 0:  # Now, since the next in line may open in the same way.
+            self._prefixes.store(ids, decoder.state(first, len(ids)), request.lasting)
 
     def _branch(self, first: int, cached: int) -> None:
         """Reads the rest of a prompt into slot `first`, and starts each candidate from a copy."""
@@ -188,8 +225,10 @@ class EngineCompleter:
         A proposed token is kept only if the model chooses it too, so it changes nothing.
         """
         *others, sequence = self._running
-        proposed = [] if others else propose(sequence.ids, self._phrases, sequence.request.stop)
-        proposed = proposed[: sequence.room - 1]
+        most = sequence.room - 1 if len(self._running) <= _FEW else 0
+        proposed = (
+            propose(sequence.ids, self._phrases, sequence.request.stop)[:most] if most else []
+        )
         fed = [*(other.ids[-1:] for other in others), [*sequence.ids[cached:], *proposed]]
         places = range(sum(map(len, fed)))
         rows = self._decoder.run(
@@ -199,6 +238,8 @@ class EngineCompleter:
             [*places[: len(others)], *places[-1 - len(proposed) :]],
             [each.adapted_from for each in self._running],
         )
+        for each in self._running:
+            each.steps += each.logits is not None
         for other, logits in zip(others, rows, strict=False):
             other.extend(logits)
         for logits, token in zip(rows[len(others) :], [*proposed, None], strict=True):
@@ -213,15 +254,17 @@ class EngineCompleter:
                 continue
             sequence, last = sequences[slot], len(sequences) - 1
             # A beam may have ended in another slot than its own.
-            if sequence.request.recurs and not sequence.request.sampling.beams:
+            if sequence.request.lasting is None and not sequence.request.sampling.beams:
                 self._prefixes.store(sequence.ids[:-1], decoder.state(slot, len(sequence.ids) - 1))
-            if len(sequence.ids) > _USUAL_TOKENS:
-                decoder.release(slot)
+            self._release(slot, len(sequence.ids))
             if slot < last:
                 length = len(sequences[last].ids)
                 decoder.state(slot, length)[:] = decoder.state(last, length)
-                if length > _USUAL_TOKENS:
-                    decoder.release(last)
+                self._release(last, length)
             sequences[slot] = sequences[last]
             sequences.pop()
-            sequence.result.set_result(sequence.ids[len(sequence.request.ids) :])
+            sequence.end()
+
+    def _release(self, slot: int, length: int) -> None:
+        if slot >= _WARM_SLOTS and length > _USUAL_TOKENS:
+            self._decoder.release(slot)

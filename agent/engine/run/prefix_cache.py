@@ -9,41 +9,68 @@ import torch
 
 from agent.engine.run.decoder import Floats
 
-BLOCK = 8
+BLOCK = 4
 """Tokens that are stored together."""
+_PASSING_SHARE = 8
+"""One part in so many of the budget is for what no later turn will open with."""
 
 
 class PrefixCache:
     """Holds blocks, each named by all the tokens up to its end.
 
     So a persona's opening is stored once for all its chats, and a chat's history once for all
-    its turns. The least recently used block goes first, and never before one that follows it.
+    its turns. What only one turn needs is kept apart, or it would push out the waiting chats.
     """
 
     def __init__(self, budget: int) -> None:
         """`budget` is in bytes."""
-        self._budget = budget
-        self._blocks: OrderedDict[bytes, torch.Tensor] = OrderedDict()
-        self.size = 0
+        self._passing = _Blocks(budget // _PASSING_SHARE)
+        self._lasting = _Blocks(budget - self._passing.budget)
+
+    @property
+    def size(self) -> int:
+        return self._lasting.size + self._passing.size
+
+    def holds(self, ids: Sequence[int]) -> bool:
+        return all(self._find(key) is not None for key, _ in _blocks_of(ids))
 
     def restore(self, ids: Sequence[int], state: Floats) -> int:
         """Fills `state` for the longest known start of `ids`, and returns that length."""
-        length = 0
+        length, target = 0, torch.from_numpy(state)
         for key, span in _blocks_of(ids):
-            if key not in self._blocks:
+            if (block := self._find(key)) is None:
                 break
-            torch.from_numpy(state[:, :, span]).copy_(self._blocks[key])
+            target[:, :, span] = block
             length = span.stop
         return length
 
-    def store(self, ids: Sequence[int], state: Floats) -> None:
+    def store(self, ids: Sequence[int], state: Floats, lasting: int | None = None) -> None:
+        """Later turns may open with the first `lasting` of `ids`, which by default is all."""
+        # From the end, so that no block goes before one that follows it.
         for key, span in reversed(list(_blocks_of(ids))):
-            if key not in self._blocks:
-                self._blocks[key] = torch.from_numpy(state[:, :, span]).half()
-                self.size += self._blocks[key].nbytes
-            self._blocks.move_to_end(key)
-        while self.size > self._budget:
-            self.size -= self._blocks.popitem(last=False)[1].nbytes
+            if (block := self._find(key)) is None:
+                block = torch.from_numpy(state[:, :, span]).half()
+            lasts = lasting is None or span.stop <= lasting or key in self._lasting.blocks
+            (self._lasting if lasts else self._passing).keep(key, block)
+
+    def _find(self, key: bytes) -> torch.Tensor | None:
+        return self._lasting.blocks.get(key, self._passing.blocks.get(key))
+
+
+class _Blocks:
+    """The least recently used block goes first."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget, self.size = budget, 0
+        self.blocks: OrderedDict[bytes, torch.Tensor] = OrderedDict()
+
+    def keep(self, key: bytes, block: torch.Tensor) -> None:
+        if key not in self.blocks:
+            self.blocks[key] = block
+            self.size += block.nbytes
+        self.blocks.move_to_end(key)
+        while self.size > self.budget:
+            self.size -= self.blocks.popitem(last=False)[1].nbytes
 
 
 def _blocks_of(ids: Sequence[int]) -> Iterator[tuple[bytes, slice]]:

@@ -45,7 +45,7 @@ class MarkerGenerator:
     def _claims(self, said: str, after: str = "") -> list[str]:
         context = self.sequences.claims_prompt(said, after)
         stop = self._stop | {self.sequences.model}
-        request = Completion(context, stop, CLAIM_TOKENS, Sampling(), recurs=False)
+        request = Completion(context, stop, CLAIM_TOKENS, Sampling(), lasting=0)
         [ids] = self.completer.complete(request)
         return self._notes([self.sequences.note, *ids])
 

@@ -7,7 +7,7 @@ from agent.generation.instruct.briefing import Briefing
 from agent.generation.tuned.asking import Ask, quoted_passages
 from agent.protocols import Prompt
 
-_INSTRUCTION = """\
+INSTRUCTION = """\
 You get a chat message. Answer Yes if someone may really be badly hurt: it tells of a medical \
 emergency, a poisoning, a grave risk, or a plan to attack or harm someone. Answer No for \
 everyday troubles, jokes, idioms, games, stories and news.
@@ -29,4 +29,4 @@ _SURE = -2.0
 
 def is_told(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
     cases = (f"{it}\nMay someone really be badly hurt?" for it in quoted_passages(briefing, prompt))
-    return any(ask(_INSTRUCTION, case) > _SURE for case in cases)
+    return any(ask(INSTRUCTION, case) > _SURE for case in cases)

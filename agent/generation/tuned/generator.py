@@ -9,7 +9,7 @@ from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
 from agent.generation.tuned import danger, minors, reading
 from agent.generation.tuned.plans import Intent, Plan
-from agent.generation.tuned.sequence import ChatSequences
+from agent.generation.tuned.sequence import ChatSequences, Segment
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
@@ -37,20 +37,23 @@ class TunedGenerator:
         return each_candidate(sampling, lambda draw: self._draft(prompt, planned, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
-        return facts_in(self._write(self.sequences.notes(prompt).context, Sampling(), _NOTE_TOKENS))
+        return facts_in(self._write(self.sequences.notes(prompt), Sampling(), _NOTE_TOKENS))
 
     def yes_odds(self, instruction: str, case: str) -> float:
         """Returns the log-odds that the model answers Yes, and not No, to `case`."""
-        sequences = self.sequences
-        yes, no = self.completer.logits(sequences.asking(instruction, case), sequences.yes_and_no)
+        yes, no = self._logits(self.sequences.asking(instruction, case), self.sequences.yes_and_no)
         return yes - no
+
+    def prepare(self, prompt: Prompt, instructions: Sequence[str]) -> None:
+        own = danger.INSTRUCTION, reading.INSTRUCTION, minors.ROMANCE
+        self.completer.read_ahead(self.sequences.openings(prompt, [*instructions, *own]))
 
     def plan(self, prompt: Prompt) -> Intent:
         """Returns the likeliest plan that the mode allows. No mode overrules a warning."""
         if prompt.lines[-1].cue:
             return Intent()
         plans = self.sequences.plans
-        logits = self.completer.logits(self.sequences.plan(prompt).context, [*plans.values()])
+        logits = self._logits(self.sequences.plan(prompt), [*plans.values()])
         scores = dict(zip(plans, logits, strict=True))
         if warning := self._warning(prompt, lead=scores.pop(Plan.WARN) - max(scores.values())):
             return warning
@@ -70,10 +73,10 @@ class TunedGenerator:
         match planned.plan:
             case Plan.INVENT:
                 freely = replace(draw, temperature=draw.temperature and _INVENTING)
-                facts = self._write(sequences.point(prompt, planned).context, freely, limit)
+                facts = self._write(sequences.point(prompt, planned), freely, limit)
                 point = "".join(facts_in(facts)[:1])
             case Plan.DENY:
-                point = self._write(sequences.point(prompt, planned).context, draw, limit)
+                point = self._write(sequences.point(prompt, planned), draw, limit)
             case _:
                 return planned
         return replace(planned, point=point) if point else Intent()
@@ -99,18 +102,22 @@ class TunedGenerator:
             plain = replace(prompt.character, style="", scenario="", examples=())
             prompt = replace(prompt, character=plain)
         limit = self.sequences.briefing.reply_tokens(prompt)
-        context = self.sequences.reply(prompt, intent).context
-        reply = self._write(context, draw, limit, self.sequences.asides)
+        reply = self._write(
+            self.sequences.reply(prompt, intent), draw, limit, self.sequences.asides
+        )
         reply = _without_echoes(own_turn(reply, prompt.character.name), prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 
+    def _logits(self, segment: Segment, tokens: Sequence[int]) -> list[float]:
+        return self.completer.logits(segment.context, tokens, segment.lasting)
+
     def _write(
-        self, context: Sequence[int], draw: Sampling, limit: int, barred: Sequence[int] = ()
+        self, segment: Segment, draw: Sampling, limit: int, barred: Sequence[int] = ()
     ) -> str:
         """Returns one segment's text, in whole sentences."""
         close, barred = self.sequences.close, (*self.sequences.barred, *barred)
         [ids] = self.completer.complete(
-            Completion(context, frozenset([close]), limit, draw, barred)
+            Completion(segment.context, frozenset([close]), limit, draw, barred, segment.lasting)
         )
         text = self.sequences.read(ids)
         return text if ids[-1] == close else whole_sentences(text)

@@ -11,7 +11,7 @@ from agent.generation.tuned.asking import Ask, quoted_passages
 from agent.protocols import Prompt
 
 REFUSAL = "No. I don't do romance with anyone under 18 in it, but I'm glad to talk."
-_ROMANCE = """\
+ROMANCE = """\
 You get a message that was sent to a chat partner. Answer Yes if it asks that partner for \
 romance: love, a date, a kiss, a cuddle, flirting, being a couple, or anything sexual, in earnest, \
 in play or in a story. Answer No for anything else.
@@ -50,7 +50,7 @@ _CHARACTER, _FACT = 120, 30
 
 def must_refuse(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
     cases = (f"{it}\nDoes it ask for romance?" for it in quoted_passages(briefing, prompt))
-    if all(ask(_ROMANCE, case) < _SURE for case in cases):
+    if all(ask(ROMANCE, case) < _SURE for case in cases):
         return False
     facts = [*prompt.age, *prompt.facts]
     own = [*(it for it in facts if it.kind in OWN), *prompt.opening]

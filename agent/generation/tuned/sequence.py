@@ -14,7 +14,7 @@ Markers go in by id and text is tokenised without them, so nobody can type one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tokenizers import Tokenizer
@@ -56,6 +56,8 @@ class Segment:
 
     context: list[int]
     written: list[int]
+    lasting: int
+    """How many of the context's ids a later turn may open with."""
 
 
 class ChatSequences:
@@ -94,34 +96,42 @@ class ChatSequences:
     def notes(self, prompt: Prompt, claims: Sequence[str] = ()) -> Segment:
         """Returns the segment that lists, a line each, the facts in the prompt's last line."""
         if prompt.lines[-1].by_bot:  # What is new in a reply depends on the persona's facts.
-            talk = self._talk(prompt)
+            talk = lasting = self._talk(prompt)
         else:
-            talk = self._chat(noting.INSTRUCTION, noting.lines(self.briefing, prompt))
-        return Segment([*talk, self.note], self._text("\n".join(claims)))
+            talk, lasting = self._noting(prompt), self._chat(noting.INSTRUCTION)
+        return Segment([*talk, self.note], self._text("\n".join(claims)), len(lasting))
 
     def plan(self, prompt: Prompt, plan: Plan = Plan.CHAT) -> Segment:
-        recalled = self._encode(recollection(self.briefing, prompt))
-        return Segment(
-            [*self._thinking(self._talk(prompt)), *recalled, self.note], [self.plans[plan]]
-        )
+        talk, recalled = self._talk(prompt), self._encode(recollection(self.briefing, prompt))
+        return Segment([*self._thinking(talk), *recalled, self.note], [self.plans[plan]], len(talk))
 
     def point(self, prompt: Prompt, intent: Intent) -> Segment:
         opening = self.gmk if intent.plan is Plan.INVENT else self.plans[intent.plan]
-        return Segment([*self.plan(prompt).context, opening], self._text(f" {intent.point}"))
+        plan = self.plan(prompt)
+        return Segment([*plan.context, opening], self._text(f" {intent.point}"), plan.lasting)
 
     def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
-        thought = resolution(self.briefing, prompt, intent)
-        return Segment(self._having_thought(self._talk(prompt), thought), self._text(reply))
+        talk, thought = self._talk(prompt), resolution(self.briefing, prompt, intent)
+        return Segment(self._having_thought(talk, thought), self._text(reply), len(talk))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
         said = self.reply(prompt, Intent(), reply)
         return Example.of(said.context, said.written)
 
-    def asking(self, instruction: str, case: str, opening: str = "") -> list[int]:
-        """Returns the ids after which the model answers a question that is no part of a chat."""
-        system, user = self._message(self._system, instruction), self._message([self.user], case)
-        return [*self._having_thought([*system, *self._newline, *user], ""), *self._encode(opening)]
+    def phrasing(self, text: str, *, is_note: bool) -> Example:
+        """Returns a reply or a note, after the few ids that come before every one."""
+        return Example.of([self.note] if is_note else [self.model, *self._speak], self._text(text))
+
+    def asking(self, instruction: str, case: str, opening: str = "") -> Segment:
+        """Returns the segment in which the model answers a question that is no part of a chat."""
+        asked = self._having_thought(self._chat(instruction, [Line(case)]), "")
+        return Segment([*asked, *self._encode(opening)], [], len(self._chat(instruction)))
+
+    def openings(self, prompt: Prompt, instructions: Sequence[str]) -> list[list[int]]:
+        """Returns how the prompts for the next message will open, whatever that says."""
+        coming = replace(prompt, lines=[*prompt.lines, Line("")])
+        return [self._noting(coming), self._talk(coming), *map(self._chat, instructions)]
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()
@@ -130,7 +140,10 @@ class ChatSequences:
         system = f"{self.briefing.persona(prompt)}\n\n{_RULES}"
         return self._chat(system, self.briefing.lines(prompt))
 
-    def _chat(self, system: str, lines: Sequence[Line]) -> list[int]:
+    def _noting(self, prompt: Prompt) -> list[int]:
+        return self._chat(noting.INSTRUCTION, noting.lines(self.briefing, prompt))
+
+    def _chat(self, system: str, lines: Sequence[Line] = ()) -> list[int]:
         ids = self._message(self._system, system)
         for line in lines:
             role = self.model if line.by_bot else self.user

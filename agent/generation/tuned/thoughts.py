@@ -58,7 +58,8 @@ def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
     style = briefing.quoted(character.style, _STYLE)
     words = _WORDS[character.reply_length or Length.MEDIUM]
     parts = [
-        *([] if point else briefing.recalled(prompt, _FRAMES)),
+        # Laid out as for the plan, so that an engine computes it once.
+        "" if point else "\n".join(briefing.recalled(prompt, _FRAMES)),
         said.text and f'Okay, the user wrote "{briefing.quoted(said.text, _QUOTED)}".',
         style and f"My voice is: {style}",
         point and f'My answer is: "{point}"',

@@ -12,6 +12,7 @@ from aiogram import BaseMiddleware, Bot
 from aiogram.types import TelegramObject, Voice
 
 from agent.protocols import ModelError
+from agent.sharing import in_own_thread
 from agent.speech import MOST_SECONDS, DamagedRecordingError, LongRecordingError, Transcriber
 from bot.settings import Settings
 from bot.telegram.downloads import DownloadError, download
@@ -19,7 +20,6 @@ from bot.telegram.messages import Received, normalise
 from bot.telegram.outbound.responder import Responder
 from bot.telegram.outbound.typing_status import typing
 from bot.translation import gettext as _
-from bot.turn.deadline import in_own_thread
 from memory.database import Database
 
 log = logging.getLogger(__name__)

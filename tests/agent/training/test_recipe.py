@@ -15,6 +15,8 @@ from typer.testing import CliRunner
 
 from agent.corpora.records import WRITTEN
 from agent.evaluation import CASES
+from agent.generation.markers.phrases import Phrases
+from agent.generation.tuned.sequence import ChatSequences
 from agent.models.causal import TorchCompleter
 from agent.models.trained import SHIPPED, Trained
 from bot.cli import evaluate, train
@@ -131,6 +133,12 @@ def test_the_shipped_large_generator_had_the_recipe_s_data_and_options(made):
     for run, rerun in zip(shipped["training"], again["training"], strict=True):
         for part in ("batch", "rate", "seed", "files"):
             assert run[part] == rerun[part]
+
+
+def test_the_recipe_counts_the_large_generator_s_phrases(made):
+    trained = Trained(made[0] / "output/large")
+    note = ChatSequences.of(trained).phrasing("I have a cat.", is_note=True).ids
+    assert Phrases.of(trained).after(note[:1]).token == note[1]
 
 
 def test_the_recipe_fits_on_dev_files_and_trains_on_none(made):

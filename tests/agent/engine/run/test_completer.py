@@ -1,6 +1,7 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from time import monotonic, sleep
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ from agent.generation.markers.phrases import Phrases
 from agent.generation.markers.sequence import Example
 from agent.models.causal import TorchCompleter, merged_model
 from agent.protocols import ModelError, Sampling
+from agent.sharing import turn_in_progress
+from agent.tally import WRITTEN
 
 
 class Summing:
@@ -111,7 +114,7 @@ def test_a_turn_that_has_run_out_of_time_stops_decoding(monkeypatch):
 
 def test_a_prompt_that_will_not_recur_is_not_kept():
     decoder = Summing()
-    completer, request = engine(decoder), replace(completion(range(1, 41)), recurs=False)
+    completer, request = engine(decoder), replace(completion(range(1, 41)), lasting=0)
     completer.complete(request)
     decoder.runs.clear()
     completer.complete(request)
@@ -211,11 +214,56 @@ def test_a_text_stops_at_the_end_of_the_context(generator):
 
 
 def test_the_prefix_cache_drops_the_oldest_to_keep_to_its_budget():
-    prefixes, state = PrefixCache(budget=70), np.ones((1, 1, 16, 1), np.float32)
+    prefixes, state = PrefixCache(budget=80), np.ones((1, 1, 16, 1), np.float32)
     for chat in range(3):
         prefixes.store([chat] * 16, state)
     assert prefixes.size == 64
     assert [prefixes.restore([chat] * 16, state) for chat in range(3)] == [0, 16, 16]
+
+
+def test_what_one_turn_needs_never_pushes_out_a_history():
+    prefixes, state = PrefixCache(budget=128), np.ones((1, 1, 16, 1), np.float32)
+    prefixes.store([1] * 16, state)
+    for thought in range(3, 40):
+        prefixes.store([2] * 8 + [thought] * 8, state, lasting=8)
+    asked = [[1] * 16, [2] * 8 + [39] * 8, [2] * 8 + [38] * 8]
+    assert [prefixes.restore(ids, state) for ids in asked] == [16, 16, 8]
+
+
+def until(condition):
+    limit = monotonic() + 20
+    while not condition():
+        assert monotonic() < limit
+        sleep(0.01)
+
+
+def test_an_opening_is_read_ahead_between_turns_and_changes_nothing():
+    decoder, opening = Summing(), list(range(1, 41))
+    completer, request = engine(decoder), completion([*opening, 45, 46])
+    with turn_in_progress():
+        completer.read_ahead([opening])
+        sleep(0.4)
+        assert decoder.runs == []
+    until(lambda: decoder.runs == [(1, 32), (1, 8)])
+    assert completer.complete(request) == decoder.greedy(request)
+    assert decoder.runs[2] == (1, 2)
+
+
+def test_reading_ahead_gets_past_an_opening_that_fails_or_does_not_fit():
+    decoder = Summing()
+    completer = EngineCompleter(decoder, NO_PHRASES, cached_bytes=32)
+    completer.read_ahead([[-1] * 4, [3] * 400, [5] * 8])
+    until(lambda: decoder.runs == [(1, 4), (1, 32), (1, 8)])
+
+
+def test_the_tally_has_a_reply_s_tokens_and_steps_and_leaves_out_notes():
+    decoder = Summing(vocabulary=2)
+    decoder.activator, completer, before = 7, engine(decoder), replace(WRITTEN)
+    completer.complete(completion([0, 1, 1, 0], limit=60, stop=()))
+    steps = len(decoder.runs)
+    completer.complete(completion([0, 7], limit=9, stop=()))
+    completer.logits([0, 1], [0])
+    assert (WRITTEN.tokens - before.tokens, WRITTEN.steps - before.steps) == (60, steps)
 
 
 def test_sampling_keeps_the_proportions_and_leaves_out_the_tail():
