@@ -4,7 +4,7 @@ As a program, it loads the model that its first argument names and answers its s
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -13,15 +13,16 @@ import httpx2
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from agent.history import Window
 from agent.models.base import Base
-from agent.models.trained import device
-from agent.profile import marker_profile
+from agent.models.trained import device, fast_bfloat16
 from bot.errors import OperatorError
 
 Talk = Sequence[tuple[str, str]]
 """Messages with their replies."""
 
 _FIRST_REPLY_TOKENS = 16
+_NO_THINKING = {"enable_thinking": False}
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,14 @@ class Job:
     new_tokens: int
 
 
-def jobs(base: Base, persona: Sequence[str], talk: Talk) -> list[Job]:
+def jobs(base: Base, persona: Sequence[str], talk: Talk, window: Window) -> list[Job]:
     """The persona and recent lines in the prompt, and as many new tokens as the reply has."""
     tokenizer: Any = base.load(AutoTokenizer)
     lines: list[dict[str, str]] = []
     found = []
     for message, reply in talk:
         total = len(lines) // 2
-        shown = 2 * len(marker_profile().window.of(range(total), total)) + 1
+        shown = 2 * len(window.of(range(total), total)) + 1
         lines.append({"role": "user", "content": message})
         system = {"role": "system", "content": " ".join(persona)}
         found.append(Job([system, *lines[-shown:]], len(tokenizer.encode(reply))))
@@ -45,15 +46,15 @@ def jobs(base: Base, persona: Sequence[str], talk: Talk) -> list[Job]:
     return found
 
 
-def generate_seconds(base: Base, jobs: Sequence[Job]) -> list[float]:
-    """transformers' `generate`, in whichever of two dtypes is faster here."""
+def generate_seconds(
+    base: Base, jobs: Mapping[str, Sequence[Job]]
+) -> Iterator[tuple[str, list[float]]]:
+    """transformers' `generate`, after one run to warm up."""
     tokenizer = base.load(AutoTokenizer)
-    models = [
-        base.load(AutoModelForCausalLM, dtype=dtype, device_map=device())
-        for dtype in (torch.float32, torch.bfloat16)
-    ]
-    fastest = min(models, key=lambda model: _generate(model, tokenizer, jobs[0]))
-    return [_generate(fastest, tokenizer, job) for job in jobs]
+    model = base.load(AutoModelForCausalLM, dtype=_best_dtype(), device_map=device())
+    _generate(model, tokenizer, Job([{"role": "user", "content": "Hi"}], 2))
+    for name, each in jobs.items():
+        yield name, [_generate(model, tokenizer, job) for job in each]
 
 
 def server_seconds(url: str, jobs: Sequence[Job]) -> list[float]:
@@ -65,7 +66,7 @@ def server_seconds(url: str, jobs: Sequence[Job]) -> list[float]:
         try:
             httpx2.post(
                 f"{url.rstrip('/')}/chat/completions",
-                json=request | {"ignore_eos": True},
+                json=request | {"ignore_eos": True, "chat_template_kwargs": _NO_THINKING},
                 timeout=300,
             ).raise_for_status()
         except httpx2.HTTPError as error:
@@ -75,9 +76,17 @@ def server_seconds(url: str, jobs: Sequence[Job]) -> list[float]:
     return times
 
 
+def _best_dtype() -> torch.dtype:
+    return torch.bfloat16 if fast_bfloat16() else torch.float32
+
+
 def _generate(model: Any, tokenizer: Any, job: Job) -> float:
     prompt = tokenizer.apply_chat_template(
-        job.messages, add_generation_prompt=True, return_tensors="pt", return_dict=True
+        job.messages,
+        add_generation_prompt=True,
+        return_tensors="pt",
+        return_dict=True,
+        **_NO_THINKING,
     ).to(device())
     start, length = perf_counter(), job.new_tokens
     model.generate(**prompt, min_new_tokens=length, max_new_tokens=length, do_sample=False)
@@ -87,6 +96,6 @@ def _generate(model: Any, tokenizer: Any, job: Job) -> float:
 if __name__ == "__main__":
     _, name, text = sys.argv
     named = Base.named(name)
-    loaded = named.load(AutoModelForCausalLM, dtype=torch.float32, device_map=device())
+    loaded = named.load(AutoModelForCausalLM, dtype=_best_dtype(), device_map=device())
     first = Job([{"role": "user", "content": text}], _FIRST_REPLY_TOKENS)
     print(_generate(loaded, named.load(AutoTokenizer), first), flush=True)

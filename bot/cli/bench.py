@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.bench_waits import waits
-from bot.cli.figures import AsJson, Seed, show
+from bot.cli.figures import AsJson, Seed, files, show
 
 app = typer.Typer(no_args_is_help=True, help="Measure the bot under faults and under load.")
 app.command()(waits)
@@ -97,20 +97,37 @@ def episodes(
 
 @app.command()
 def speed(
-    turns: Annotated[int, typer.Option(min=1, help="Turns to time in the single chat.")] = 18,
+    data: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="Dialogues whose first speakers type. Repeatable."),
+    ] = None,
+    turns: Annotated[int, typer.Option(min=1, help="Turns to time in each single chat.")] = 18,
+    pause: Annotated[float, typer.Option(min=0, help="Seconds to type each message there.")] = 3,
     chats: Annotated[int, typer.Option(min=1, max=64, help="Chats that talk at once.")] = 16,
     facts: Annotated[int, typer.Option(min=100, help="Facts in the full database.")] = 100_000,
     bank_lines: Annotated[int, typer.Option(min=100, help="Replies in it.")] = 200_000,
     server: Annotated[
-        str | None, typer.Option(metavar="URL", help="llama.cpp's /v1, serving the same base.")
+        list[str] | None,
+        typer.Option(metavar="URL", help="llama.cpp's /v1, serving the same base. Repeatable."),
     ] = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Time whole turns on the shipped models, beside bare `generate` on the same base."""
+    """Time whole turns at INCHARACTER_SIZE, beside bare `generate` on the same base."""
+    from agent.corpora import read_dialogues
+    from agent.loading import shipped_size
     from bot.bench import speed as timing
+    from bot.settings import read_settings
+
+    messages = {
+        f"{path.resolve().parent.name}/{path.name}": timing.typed_in(read_dialogues(path), seed)
+        for path in files(data, "dev*")
+    } or {"scripted": timing.scripted_messages()}
+    size = shipped_size(read_settings().sources)
+    options = timing.Options(size, messages, turns, pause, chats, facts, bank_lines, server or ())
 
     async def run() -> None:
-        async for title, figures in timing.speed(turns, chats, facts, bank_lines, server):
+        async for title, figures in timing.speed(options):
             show(title, figures, as_json=as_json)
 
     asyncio.run(run())
