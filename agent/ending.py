@@ -17,7 +17,7 @@ _SOME_CHANCE = 0.05
 """The probability of contradiction from which a pair is asked about, if it shares no name."""
 _LONGEST = 400
 _CERTAIN = 0.999
-_CHECKER, _JUDGE, _BIAS = 0.73, 1.1, -3.3
+_CHECKER, _JUDGE, _BIAS = 0.7, 1.77, -3.64
 """The weights of the two models' log-odds. docs/memory.md says how they were fitted."""
 INSTRUCTION = """\
 You keep notes on a person. You get a note in their own words, and something that they say later. \
