@@ -157,7 +157,8 @@ def _spread(seconds: Sequence[float]) -> Figures:
 
 async def _rate(deployment: Deployment, options: Options) -> float:
     """Turns a second while every chat is active: the first round and the last don't count."""
-    chats, ends = options.chats, []
+    ends: list[float] = []
+    chats = options.chats
     total = chats + max(1, options.turns // 6) * chats
 
     async def keep_talking(number: int) -> None:
