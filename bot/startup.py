@@ -4,9 +4,11 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING
 
 from agent.protocols import Encoder
+from agent.sharing import beside
 from agent.speech import Transcriber
 from bot.settings import Settings, reveal
 from memory.database import Database, open_database
@@ -73,9 +75,9 @@ def load_models(settings: Settings) -> "Agent":
     from agent.loading import load_agent
     from agent.text import language_of
 
-    with redirect_stdout(sys.stderr):
+    identifying = partial(language_of, "This loads its model, so that the first turn needn't.")
+    with redirect_stdout(sys.stderr), beside(identifying):
         agent = load_agent(settings.sources)
-    language_of("This loads its model, so that the first turn needn't.")
     gc.freeze()  # Or each full collection would halt all turns to look through the libraries.
     return agent
 
