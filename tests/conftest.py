@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 from datetime import datetime
 from itertools import count
 from types import SimpleNamespace
@@ -25,6 +26,9 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("repeatable")
+
+# A background job, and all that it starts, would ignore the Ctrl-C that some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

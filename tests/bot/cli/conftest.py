@@ -9,8 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 SCRIPTED = """
-import signal, sys, types
-signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
+import sys, types
 from bot.bench.scripted import scripted_agent
 agent = scripted_agent(reply_threshold=21.0)
 sys.modules["agent.loading"] = types.SimpleNamespace(
