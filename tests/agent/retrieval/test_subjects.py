@@ -32,6 +32,11 @@ def test_most_questions_are_put_down_to_the_right_person(subject):
     assert len(wrong) <= 0.1 * len(ASKED[subject]), wrong
 
 
+@pytest.mark.parametrize("message", ["hug me", "Keep me", "обними меня", "прости меня"])
+def test_a_short_request_is_no_question_about_the_speaker(message):
+    assert subjects(message, WordEncoder()) == set()
+
+
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
