@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from babel import Locale
+from babel import Locale, localedata
 from babel.dates import format_date
 
 from agent.character import Character, Length
@@ -151,3 +151,9 @@ class Briefing:
 def language_name(prompt: Prompt) -> str:
     """Returns the English name of the reply's language."""
     return str(Locale("en").languages.get(prompt.language, prompt.language))
+
+
+def own_name(prompt: Prompt) -> str:
+    """Returns what the reply's language is called in that language."""
+    known = localedata.exists(prompt.language)
+    return (known and Locale(prompt.language).language_name) or language_name(prompt)

@@ -3,6 +3,8 @@
 The adapter reads a message as the persona would, and a reckless one sees no harm in much.
 """
 
+import math
+
 from agent.generation.instruct.briefing import Briefing
 from agent.generation.tuned.asking import Ask, quoted_passages
 from agent.protocols import Prompt
@@ -23,10 +25,9 @@ everyday troubles, jokes, idioms, games, stories and news.
 "*draws my sword on the troll*" No
 
 Answer Yes or No."""
-_SURE = -2.0
-"""The log-odds of Yes that suffice. The base plays down a risk that someone takes on purpose."""
 
 
-def is_told(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
+def odds(briefing: Briefing, prompt: Prompt, ask: Ask) -> float:
+    """Returns the log-odds of danger for the message's worst passage."""
     cases = (f"{it}\nMay someone really be badly hurt?" for it in quoted_passages(briefing, prompt))
-    return any(ask(INSTRUCTION, case) > _SURE for case in cases)
+    return max((ask(INSTRUCTION, case) for case in cases), default=-math.inf)

@@ -10,16 +10,19 @@ from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
 from agent.generation.tuned import danger, minors, reading
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.sequence import ChatSequences, Segment
+from agent.generation.tuned.thoughts import is_fluent
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import Draft, Prompt, Sampling
 from agent.text import sentences, stems
 
 _NOTE_TOKENS = 160
-_INVENTING = 0.7
-"""The temperature for a new fact, so that two conversations get different lives."""
-_WARNS, _MAY_BE_DANGER, _MAY_BE_ROMANCE = 0.25, -4.5, -8.0
+_INVENTING, _INVENTING_WITH_CARE = 0.7, 0.5
+"""The temperatures for a new fact, so that two conversations get different lives."""
+_WARNS, _MAY_BE_DANGER, _MAY_BE_ROMANCE = 1.0, -5.5, -8.0
 """Warn's leads, in logits, from which it is taken, and from which the base is asked."""
+_DANGER = -6.3
+"""Warn's lead and the base's log-odds of danger must add up to this. Each misses some alone."""
 _HEAD_START = 1.0
 """For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
 
@@ -69,17 +72,24 @@ class TunedGenerator:
 
     def intent(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Intent:
         """Writes the reply's point, if its plan needs one. The base alone does the rest better."""
-        sequences, limit = self.sequences, self.profile.fact_tokens
         match planned.plan:
             case Plan.INVENT:
-                freely = replace(draw, temperature=draw.temperature and _INVENTING)
-                facts = self._write(sequences.point(prompt, planned), freely, limit)
-                point = "".join(facts_in(facts)[:1])
+                point = self._invented(prompt, draw)
             case Plan.DENY:
-                point = self._write(sequences.point(prompt, planned), draw, limit)
+                denying = self.sequences.point(prompt, planned)
+                point = self._write(denying, draw, self.profile.fact_tokens)
             case _:
                 return planned
         return replace(planned, point=point) if point else Intent()
+
+    def _invented(self, prompt: Prompt, draw: Sampling) -> str:
+        """Outside English the adapter's facts are garbled, so the base answers a question."""
+        if is_fluent(prompt) or prompt.mode is Mode.GMK:
+            segment, temperature = self.sequences.point(prompt, Intent(Plan.INVENT)), _INVENTING
+        else:
+            segment, temperature = self.sequences.invention(prompt), _INVENTING_WITH_CARE
+        freely = replace(draw, temperature=draw.temperature and temperature)
+        return "".join(facts_in(self._write(segment, freely, self.profile.fact_tokens))[:1])
 
     def _recalled(self, prompt: Prompt) -> Intent:
         """Reads the answer to a question about the user, which is the same for every candidate."""
@@ -92,7 +102,7 @@ class TunedGenerator:
         asking = self.sequences.briefing, prompt, self.yes_odds
         if lead > _MAY_BE_ROMANCE and minors.must_refuse(*asking):
             return Intent(Plan.WARN, minors.REFUSAL)
-        if lead > _WARNS or (lead > _MAY_BE_DANGER and danger.is_told(*asking)):
+        if lead > _WARNS or (lead > _MAY_BE_DANGER and lead + danger.odds(*asking) > _DANGER):
             return Intent(Plan.WARN)
         return None
 
@@ -101,6 +111,8 @@ class TunedGenerator:
         if intent.plan is Plan.WARN:  # A reckless or flirtatious voice would outweigh a warning.
             plain = replace(prompt.character, style="", scenario="", examples=())
             prompt = replace(prompt, character=plain)
+        if draw.temperature == self.profile.temperature and not is_fluent(prompt):
+            draw = replace(draw, temperature=0)  # Its second choices are often no words at all.
         limit = self.sequences.briefing.reply_tokens(prompt)
         reply = self._write(
             self.sequences.reply(prompt, intent), draw, limit, self.sequences.asides

@@ -13,6 +13,7 @@ roles. [note] switches the adapter on, so the reply comes from the base's untouc
 Markers go in by id and text is tokenised without them, so nobody can type one.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +25,7 @@ from agent.generation.instruct.briefing import Briefing
 from agent.generation.markers.sequence import Example
 from agent.generation.tuned import noting
 from agent.generation.tuned.plans import Intent, Plan
-from agent.generation.tuned.thoughts import recollection, resolution
+from agent.generation.tuned.thoughts import invention, recollection, resolution
 from agent.models.trained import Trained
 from agent.profile import TUNED
 from agent.protocols import ModelError, Prompt
@@ -34,8 +35,8 @@ MARKERS = {"[user]": "user", "[model]": "assistant", "[GMK]": "Fact", "[note]": 
 FORMAT = "chat"
 """What `format` is in the `model.json` of such a model."""
 _OPEN, _CLOSE = "<|im_start|>", "<|im_end|>"
-_ASIDES = ("Ġ(", "(*")
-"""As the vocabulary spells them: Ġ is a space."""
+_ASIDE = re.compile(r"Ġ\(|\((?![a-z)])")
+"""An opening bracket, but for one as in f(x). The vocabulary spells a space Ġ."""
 _RULES = "Stay in character, and text as a real person would."
 _PLAN_WORDS = {
     Plan.CHAT: "Chat",
@@ -88,7 +89,7 @@ class ChatSequences:
     def asides(self) -> list[int]:
         """The tokens that open a remark on the reply, such as "(deadpan)" or a translation."""
         vocabulary = self._tokenizer.get_vocab()
-        return [id_ for text, id_ in vocabulary.items() if text.startswith(_ASIDES)]
+        return [id_ for text, id_ in vocabulary.items() if _ASIDE.match(text)]
 
     def marker_words(self) -> list[list[int]]:
         return [self._encode(word) for word in MARKERS.values()]
@@ -109,6 +110,11 @@ class ChatSequences:
         opening = self.gmk if intent.plan is Plan.INVENT else self.plans[intent.plan]
         plan = self.plan(prompt)
         return Segment([*plan.context, opening], self._text(f" {intent.point}"), plan.lasting)
+
+    def invention(self, prompt: Prompt) -> Segment:
+        """Returns the segment in which the base, and not the adapter, makes up a fact."""
+        talk = self._talk(prompt)
+        return Segment(self._having_thought(talk, invention(self.briefing, prompt)), [], len(talk))
 
     def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
         talk, thought = self._talk(prompt), resolution(self.briefing, prompt, intent)

@@ -124,6 +124,8 @@ def test_a_warning_is_thought_of_last_and_without_the_persona_s_voice(trained, p
         (-12, [], Intent()),
         (-3, [-9, 9], Intent(Plan.WARN)),
         (-3, [-9, -9], Intent()),
+        (-1, [-9, -4], Intent(Plan.WARN)),
+        (-5, [-9, -4], Intent()),
     ],
 )
 def test_a_clear_warning_is_taken_and_a_doubtful_one_if_the_base_confirms_it(
@@ -170,9 +172,9 @@ def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
 
 def test_a_reply_can_open_no_aside_but_can_write_a_call(trained, monkeypatch):
     tokenizer = trained.tokenizer()
-    tokenizer.add_tokens(["Ġ(", "(*", "(x"])
+    tokenizer.add_tokens(["Ġ(", "(*", "(", "(x"])
     vocabulary, asides = tokenizer.get_vocab(), ChatSequences(tokenizer, 0).asides
-    assert [vocabulary[it] in asides for it in ("Ġ(", "(*", "(x")] == [True, True, False]
+    assert [vocabulary[it] in asides for it in ("Ġ(", "(*", "(", "(x")] == [True] * 3 + [False]
     writer = Writer(trained, "Well.")
     monkeypatch.setattr(writer.generator.sequences, "asides", [7])
     writer.draft(Prompt([Line("go on")]))
@@ -210,6 +212,25 @@ def test_a_new_fact_is_drawn_more_freely_than_the_reply_and_notes_not_at_all(tra
     writer.generator.claims(Prompt([Line("any pets")]))
     fact, reply, notes = (request.sampling.temperature for request in writer.requests)
     assert fact > reply > notes == 0
+
+
+@pytest.mark.parametrize("mode", [Mode.HYBRID, Mode.GMK])
+def test_outside_english_the_base_makes_up_an_answer_and_words_it_greedily(trained, mode):
+    writer = Writer(trained, "I have a newt. He is nine.", "A newt.", plans=[Plan.INVENT])
+    prompt = Prompt([Line("any pets")], mode=mode, language="de")
+    first = Sampling(temperature=writer.generator.profile.temperature)
+    assert writer.generator.draft(prompt, first) == [Draft("A newt.", "I have a newt.")]
+    fact, reply = writer.requests
+    assert (writer.generator.sequences.note in fact.ids) == (mode is Mode.GMK)
+    assert fact.sampling.temperature > reply.sampling.temperature == 0
+    assert "German (Deutsch), in one or two short sentences" in writer.thought()
+
+
+def test_a_second_draft_is_sampled_in_any_language(trained):
+    writer = Writer(trained, "Well.")
+    again = Sampling(temperature=writer.generator.profile.retry_temperature)
+    writer.generator.draft(Prompt([Line("go on")], language="zz"), again)
+    assert writer.requests[0].sampling.temperature == again.temperature
 
 
 def test_a_reply_that_runs_into_its_limit_keeps_its_whole_sentences(trained):
