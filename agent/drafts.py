@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from agent.consistency.filter import Filter, Label, Verdict
-from agent.dialogue import Fact, Kind, Rejection, Route, ScoredFact, Turn
+from agent.dialogue import Episode, Fact, Kind, Rejection, Route, ScoredFact, Turn
 from agent.protocols import Draft, Prompt, Recall
-from agent.text import words
+from agent.text import sentences, words
 
 SAFE_LINES = {
     "en": (
@@ -130,8 +130,10 @@ def safe_line(turn: Turn, language: str) -> Checked:
     return Checked(Candidate(Draft(line), Route.FALLBACK))
 
 
-def is_repeat(reply: str, turn: Turn) -> bool:
+def is_repeat(reply: str, turn: Turn, recalled: Sequence[Episode] = ()) -> bool:
+    """An answer of one sentence may be given again once it has left the history."""
     earlier = [*(line.text for line in turn.history if line.by_bot), *turn.avoid]
+    earlier += [it.reply for it in recalled if len(sentences(it.reply)) > 1]
     return any(
         SequenceMatcher(None, words(reply), words(text)).ratio() >= _SAME_LINE for text in earlier
     )

@@ -114,8 +114,8 @@ class Reviewer:
         """Returns `earlier` and the verdicts on `candidates`, up to the first that can be sent."""
         checked = list(earlier)
         for candidate in candidates:
-            draft = candidate.draft
-            repeats = not candidate.exact and drafts.is_repeat(draft.reply, self.turn)
+            draft, recalled = candidate.draft, candidate.prompt.episodes if candidate.prompt else ()
+            repeats = not candidate.exact and drafts.is_repeat(draft.reply, self.turn, recalled)
             seen = any(each.candidate.draft == draft for each in checked)
             if not draft.reply or seen or (repeats and drafts.best(checked)):
                 continue

@@ -8,6 +8,7 @@ from agent.conversation import Conversation
 from agent.dialogue import Fact, Kind, Line, Mode, Route, System, Turn
 from agent.drafts import SAFE_LINES
 from agent.extraction import MOST_CLAIMS
+from agent.history import MAX_EXCHANGES
 from agent.notebook import Bank, Notebook
 from agent.profile import INSTRUCT, TUNED
 from agent.protocols import Answer, Comparison, Draft, Search
@@ -200,6 +201,22 @@ def test_a_restated_fact_adds_no_row():
 def test_a_recent_line_is_repeated_only_for_want_of_another():
     conversation, _ = talk("How nice.", "How nice!", "Lovely.", *["Lovely."] * ATTEMPTS)
     assert [conversation.say(text).reply for text in "abc"] == ["How nice.", "Lovely.", "Lovely."]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Oh, the kiln! It cracked in May.", "It cracked."),
+        ("The kiln cracked.", "The kiln cracked."),
+    ],
+)
+def test_a_recalled_reply_of_several_sentences_is_not_recited(first, second):
+    between = [f"Right{'o' * n}." for n in range(MAX_EXCHANGES + 1)]
+    conversation, _ = talk(first, *between, first, "It cracked.")
+    for message in ("Tell me of the kiln.", *["Rain again."] * len(between)):
+        conversation.say(message)
+    outcome = conversation.say("what did we say about the kiln?")
+    assert ([it.reply for it in outcome.episodes], outcome.reply) == ([first], second)
 
 
 def test_a_reply_that_was_turned_down_is_avoided():

@@ -141,7 +141,8 @@ def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
     The model copies its own lines, and more surely each time that one is in the history.
     """
     said = {it for line in prompt.lines if line.by_bot for it in sentences(line.text)}
-    point = stems(intent.point)
+    told = prompt.facts if intent.plan is Plan.TELL else ()
+    point = stems(intent.point or " ".join(fact.text for fact in told))
     for sentence in sentences(reply)[1:]:
         if sentence in said and (sentence.endswith("?") or point.isdisjoint(stems(sentence))):
             reply = reply.replace(f" {sentence}", "")

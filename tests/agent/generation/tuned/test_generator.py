@@ -170,6 +170,15 @@ def test_a_reply_repeats_no_earlier_sentence_but_its_point(trained):
     assert draft.reply == "Oh! I keep a newt. His tank is warm."
 
 
+def test_a_fact_that_is_asked_for_again_is_not_dropped_as_a_repeat(trained):
+    earlier = "Oh, that! I keep a newt. He is a character."
+    lines = [Line(earlier, by_bot=True), Line("what pet again")]
+    draft = Writer(trained, earlier, plans=[Plan.TELL]).draft(
+        Prompt(lines, [Fact("I have a newt.")])
+    )
+    assert draft.reply == "Oh, that! I keep a newt."
+
+
 def test_a_reply_can_open_no_aside_but_can_write_a_call(trained, monkeypatch):
     tokenizer = trained.tokenizer()
     tokenizer.add_tokens(["Ġ(", "(*", "(", "(x"])
