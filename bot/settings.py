@@ -114,8 +114,8 @@ class Settings(BaseSettings):
     """The same in Russian. If only one of the two is set, it serves both."""
     turns_at_once: int = Field(default=16, ge=1, le=256)
     """How many conversations one process answers at the same time."""
-    turn_seconds: float = Field(default=120, gt=0)
-    """How long the models may take over a turn."""
+    turn_seconds: float = Field(default=600, gt=0)
+    """How long the models may take over a turn, which shares the processor with the others."""
     queue_limit: int = Field(default=5000, ge=1)
     """How many messages may wait before new ones are turned away."""
     retention_days: float | None = Field(default=None, gt=0, le=36500)

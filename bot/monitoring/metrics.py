@@ -12,7 +12,7 @@ TURN_SECONDS = Histogram(
     "incharacter_turn_seconds",
     "Time that the models took for a turn",
     ["route"],
-    buckets=(0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120),
+    buckets=(0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300),
 )
 HUNG_TURNS = Gauge("incharacter_hung_turns", "Turns that ran out of time and are still running")
 WAITING = Gauge("incharacter_queue_size", "Items in a queue, over all workers", ["queue"])
