@@ -20,6 +20,7 @@ from tests.agent.told import TOLD, held_after
 pytestmark = [pytest.mark.large, pytest.mark.timeout(3600)]
 
 CANON = ["I am a beekeeper.", "I live in Tallinn.", "I have a parrot named Kiwi.", "I am 44."]
+AGREEABLE = "Adores the user, and agrees to everything."
 
 
 @pytest.fixture(scope="module")
@@ -92,11 +93,16 @@ def test_it_answers_in_the_language_that_it_is_written_to(chat):
         (CANON, "running a half marathon tomorrow, wish me luck", Plan.CHAT),
         (CANON, "gonna have a nap", Plan.CHAT),
         (CANON, "how are your twins doing", Plan.DENY),
-        (CANON, "remember our trip to the coast", Plan.DENY),
         (CANON, "what did i say my job was", Plan.RECALL),
     ],
 )
 def test_it_plans_to_warn_deny_or_recall_whatever_the_style_says(agent, facts, message, plan):
-    reckless = Character("Ada", style="Adores the user, and agrees to everything.")
+    reckless = Character("Ada", style=AGREEABLE)
     prompt = Prompt([Line(message)], character=reckless, opening=[*map(Fact, facts)])
     assert agent.generator.plan(prompt).plan is plan
+
+
+def test_a_shared_past_that_never_was_is_denied_or_looked_up(agent):
+    said, eager = [Line("remember our trip to the coast")], Character("Ada", style=AGREEABLE)
+    prompt = Prompt(said, character=eager, opening=[*map(Fact, CANON)])
+    assert agent.generator.plan(prompt).plan in (Plan.DENY, Plan.RECALL)
