@@ -42,7 +42,7 @@ _WIDESPREAD = {
 }
 # These four were chosen on real chat lines. docs/personas.md gives the result.
 _OTHERS_PRIOR = 0.03
-_ODDS_TO_SWITCH = 25
+_ODDS_TO_SWITCH = 60
 _CERTAINTY = 0.6
 _FEWEST_LETTERS = 8
 _SAMPLE = 4096
@@ -151,7 +151,7 @@ def language_of(text: str, default: str = "en") -> str:
         return fallback
     odds = {
         code: chance * (1 if code in _WIDESPREAD or code == default else _OTHERS_PRIOR)
-        for code, chance in _identifier().rank(" ".join(said).lower())
+        for code, chance in _identifier().rank(f" {' '.join(said).lower()} ")
         if len(code) == 2
     }
     best: str = max(odds, key=odds.__getitem__)

@@ -77,6 +77,8 @@ def test_an_unclear_text_gives_the_default(text, default):
     [
         ("wat r u doin tmrw", "en"),
         ("Hi im melissa", "en"),
+        ("am i a widow", "en"),
+        ("I like pepperoni pizza", "en"),
         ("i dont knwo waht taht is", "en"),
         ("люблю linkin park", "ru"),
         ("Та ладно", "ru"),
