@@ -36,7 +36,7 @@ class Agent:
         self.filter = Filter(checker, encoder, yes_odds)
         self.retriever = Retriever(encoder, self.profile)
         self.extractor = Extractor(generator, self.profile, self.filter)
-        self._listener = Listener(self.extractor, encoder, self.filter)
+        self._listener = Listener(self.extractor, encoder, self.filter, self.profile)
         self._filtered = filtered
 
     def with_generator(self, generator: Generator) -> "Agent":

@@ -10,7 +10,7 @@ from agent.consistency.questions import lead_up
 from agent.dialogue import Fact
 from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
 from agent.profile import Profile
-from agent.protocols import NoteTaker, Prompt
+from agent.protocols import NoteTaker, Prompt, Rereader
 from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
@@ -78,7 +78,7 @@ class Extractor:
         said = reading.lines[-1].text
         readable = self._profile.writes(language_of(said))
         if readable and not doubted:
-            return self.borne_out(source, question, self._notes.claims(reading))
+            return self._checked_notes(reading, source, question)
         if language_of(said) not in LANGUAGES:
             own = [it for it in self._filter.disclosures(said) if len(it) <= _LONGEST_FACT]
             return self.borne_out(source, question, own)
@@ -92,14 +92,40 @@ class Extractor:
         own = self._passed_over(parts, telling, question, kept)
         return kept + self.borne_out(source, question, own)
 
+    def _checked_notes(self, reading: Prompt, source: str, question: str) -> list[str]:
+        """A refused note shows that a message probably tells something, and was misread.
+
+        So it is read again if it can be, and both readings need more support.
+        """
+        background = " ".join(map(str, reading.background))
+
+        def supported(claims: Sequence[str], *, surely: bool) -> list[str]:
+            """A note may owe a name to the background, and the rest to the message."""
+            kept = self.borne_out(source, question, claims, surely=surely)
+            left = [it for it in claims if background and it not in kept]
+            return kept + self.borne_out(source, background, left, surely=surely)
+
+        claims = self._notes.claims(reading)[:_CLAIMS_A_PASSAGE]
+        kept = supported(claims, surely=False)
+        refused = [it for it in claims if it not in kept]
+        if not (refused and isinstance(self._notes, Rereader)) or reading.lines[-1].by_bot:
+            return kept
+        kept = [it for it in supported(kept, surely=True) if not self.borne_out(it, "", refused)]
+        again = supported(self._lasting(self._notes.claims_again(reading)), surely=True)
+        known = self.borne_out(" ".join(kept), "", again) if kept else []
+        return kept + [it for it in again if it not in known]
+
     def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
         """Returns the note-taker's claims on a passage whose most lasting part has this score."""
         if not self._profile.notes_trivia:
             return self._notes.claims(reading)
         if score <= WORTH_READING and "?" not in question:  # "Three" can tell much, as an answer.
             return []
-        notes = lasting(self._notes.claims(reading), self._filter.encoder)
-        return [note for note in notes if notes[note] > WORTH_NOTING]
+        return self._lasting(self._notes.claims(reading))
+
+    def _lasting(self, notes: Sequence[str]) -> list[str]:
+        scores = lasting(notes, self._filter.encoder)
+        return [note for note in scores if scores[note] > WORTH_NOTING]
 
     def _passed_over(
         self,

@@ -9,8 +9,14 @@ from agent.dates import anchored
 from agent.dialogue import Fact, Kind, Retraction, Turn, Vector
 from agent.extraction import Extractor
 from agent.news import News, user_news
-from agent.protocols import Encoder, Lookup, Matches, Prompt, Recall
+from agent.profile import Profile
+from agent.protocols import Encoder, Lookup, Matches, Prompt, Recall, Search
 from agent.retraction import Request, Retractor
+from agent.retrieval.naming import sharing_a_word
+from agent.retrieval.questions import Question
+
+_BACKGROUND, _SEARCHED = 2, 200
+"""How many stored facts the note-taker is shown, and from among how many of the nearest."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +33,11 @@ class Heard:
 
 
 class Listener:
-    def __init__(self, extractor: Extractor, encoder: Encoder, filter_: Filter) -> None:
+    def __init__(
+        self, extractor: Extractor, encoder: Encoder, filter_: Filter, profile: Profile
+    ) -> None:
         self._extractor = extractor
+        self._profile = profile
         self._encoder = encoder
         self._filter = filter_
         self._retractor = Retractor(encoder, filter_)
@@ -62,9 +71,19 @@ class Listener:
         return replace(heard, recall=recall, news=news)
 
     def _news(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> list[News]:
-        claims = self._extractor.facts(Prompt.of(turn, opening))
+        prompt = replace(Prompt.of(turn, opening), background=self._background(turn, recall))
+        claims = self._extractor.facts(prompt)
         dated = [anchored(claim, turn.now, turn.message) for claim in claims]
         return user_news(dated, recall, self._filter, self._encoder)
+
+    def _background(self, turn: Turn, recall: Recall) -> list[Fact]:
+        """Returns the facts that say who or what a message speaks of, lest a note-taker guess."""
+        question = Question.read(turn.message, turn.now, turn.speaker, turn.character.name)
+        if not (question.words and self._profile.notes_in_context):
+            return []
+        [query] = self._encoder.queries([question.text], Search.RELATED)
+        facts = {fact.text: fact for fact, _ in recall.facts(query, [Kind.USER], _SEARCHED)}
+        return [facts[it] for it in sharing_a_word(question, list(facts))[:_BACKGROUND]]
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ class Profile:
     """Whether it can be told to write first."""
     minds_age: bool = False
     """Whether it refuses romance with a minor, and so needs both sides' ages in every turn."""
+    notes_in_context: bool = False
+    """Whether it takes notes with the user's earlier facts on the same subject in view."""
     notes_meanwhile: bool = False
     """Whether its notes on a message are to share their decoding steps with the reply."""
 
@@ -89,6 +91,11 @@ INSTRUCT = Profile(
 """The profile of a prompted instruction model. With it, a prompt fits in 2,048 tokens."""
 
 TUNED = replace(
-    INSTRUCT, temperature=0.3, retry_temperature=0.6, minds_age=True, notes_meanwhile=True
+    INSTRUCT,
+    temperature=0.3,
+    retry_temperature=0.6,
+    minds_age=True,
+    notes_in_context=True,
+    notes_meanwhile=True,
 )
 """The profile of an instruction model with the markers, and an adapter that plans."""

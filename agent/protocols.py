@@ -167,10 +167,14 @@ class Prompt:
     """Exchanges from before `lines` that the message looks back to, best first. Usually none."""
     speaker: str = ""
     """In a group, the name that the speaker goes by. It is their own text."""
+    of_user: bool = False
+    """Whether the message asks about the user's life, and nothing else."""
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
     age: Sequence[Fact] = ()
     """Facts that may tell either side's age. They are for refusals, and no reply sees them."""
+    background: Sequence[Fact] = ()
+    """The user's earlier facts on the message's subject, for taking notes on it."""
 
     @classmethod
     def of(cls, turn: Turn, opening: Sequence[Fact]) -> "Prompt":
@@ -216,6 +220,12 @@ class Draft:
 class NoteTaker(Protocol):
     def claims(self, prompt: Prompt) -> list[str]:
         """The first-person facts that the prompt's last line states of its writer, unchecked."""
+
+
+@runtime_checkable
+class Rereader(Protocol):
+    def claims_again(self, prompt: Prompt) -> list[str]:
+        """The same for a user's line, by another method, which makes other mistakes."""
 
 
 class Generator(NoteTaker, Protocol):

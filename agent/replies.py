@@ -21,6 +21,8 @@ from agent.systems import PIPELINES, BankUse, Grounding
 from agent.text import stem
 
 BEAMS = 4
+_PASSED = "so it has already happened"
+"""After a past date. Told only that the date is past, a model still says that the event is due."""
 
 
 def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
@@ -30,11 +32,12 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
     may_invent = pipeline.grounding is Grounding.KNOWLEDGE and not found.unremembered
     return replace(
         Prompt.of(turn, found.opening),
-        facts=tuple(as_of(scored.fact, turn.now) for scored in found.facts),
+        facts=tuple(as_of(scored.fact, turn.now, _PASSED) for scored in found.facts),
         mode=turn.mode if may_invent else Mode.MODEL,
         language=found.language,
         template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
         episodes=tuple(found.episodes),
+        of_user=found.about == {Subject.SPEAKER},
         unremembered=found.unremembered,
         age=tuple(found.age),
     )

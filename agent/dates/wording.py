@@ -84,11 +84,12 @@ def ago(at: datetime, now: datetime) -> str:
     return _distance(Period(day), now.date())
 
 
-def as_of(fact: Fact, now: datetime | None) -> Fact:
+def as_of(fact: Fact, now: datetime | None, passed: str = "now past") -> Fact:
     """Returns a conversation's fact as a prompt should show it `now`.
 
-    Each date is followed by how far off it is, since a model can't subtract dates. A fact that was
-    stored with "tomorrow" in it first gets the date that this meant. One that has ended says so.
+    Each date is followed by how far off it is, and by `passed` if it is over, since a model can't
+    subtract dates. A fact that was stored with "tomorrow" in it first gets the date that this
+    meant. One that has ended says so.
     """
     if fact.past:
         fact = replace(fact, text=f"{fact.text.rstrip('.')} (no longer true).")
@@ -101,7 +102,7 @@ def as_of(fact: Fact, now: datetime | None) -> Fact:
             if span := _SPAN.search(text[: mention.start]):
                 period = Period(period.day, Unit.WEEKEND if span["weekend"] else Unit.WEEK)
             over = period.last < now.date() and not _SINCE.search(text[: mention.start])
-            past = ", now past" if over else ""
+            past = f", {passed}" if over else ""
             text = f"{text[:end]} ({_distance(period, now.date())}{past}){text[end:]}"
     return replace(fact, text=text)
 

@@ -16,9 +16,9 @@ from agent.retrieval.subjects import OF_CLOCK, OF_MEMORY, Subject, subject_of, s
 from agent.text import capitalised, stem
 
 NEAREST = 5
-_DOUBTFUL = 3
-"""How many of the user's facts under the threshold a question about them may still be shown."""
-_PAST = 2
+_DOUBTFUL, _ASKED_FOR = 3, 8
+"""How many of the user's nearest facts are shown however far: as a help, and if asked for."""
+_PAST, _SEQUELS = 2, 2
 _NAMED, _SEARCHED = 3, 200
 """How many of the user's facts a name can bring up, and among how many of the nearest."""
 
@@ -56,6 +56,7 @@ class Inquiry:
         own, sure = self._whose(self._sure(self.own), self._relevant(told))
         doubtful = self._doubtful(told, has_answer=bool(sure or episodes))
         facts = best_first([*dict.fromkeys([*best_first([*own, *sure])[:NEAREST], *doubtful])])
+        facts = self._with_sequels(facts)
         episodes = self._besides(facts, episodes)
         is_named = self._named and self._may_ask_by_name
         is_known = sure or episodes or is_named or Subject.PERSONA in about
@@ -185,8 +186,21 @@ class Inquiry:
         """Nothing may be made up about the user, so there a doubtful fact beats none."""
         if self.profile.tells_owners_apart:
             is_wanted = self._asks_of_memory or Subject.ADVICE in self._about
-            return self._named + (told[:_DOUBTFUL] if is_wanted else [])
+            asked = self._current[:_ASKED_FOR] if Subject.SPEAKER in self._about else []
+            return self._named + (told[:_DOUBTFUL] if is_wanted else []) + asked
         return told[:1] if Subject.SPEAKER in self._about and not has_answer else []
+
+    def _with_sequels(self, facts: list[ScoredFact]) -> list[ScoredFact]:
+        """Follows each fact that has ended with what ended it, which may be far from the message.
+
+        "Where do I work?" is near "I was a clerk", and not near "I start at a bakery in May".
+        """
+        found = []
+        for shown in facts:
+            found.append(shown)
+            if shown.fact.past and self.profile.tells_owners_apart:
+                found += [it for it in self._current if _ended(it.fact, shown.fact)][:_SEQUELS]
+        return list(dict.fromkeys(found))
 
     def _besides(self, facts: Sequence[ScoredFact], episodes: list[Episode]) -> list[Episode]:
         """A small generator takes an episode for a fact, and ranks it over those drawn from it."""
@@ -197,6 +211,13 @@ class Inquiry:
 
     def _sure(self, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
         return [it for it in facts if it.score >= self.encoder.fact_threshold]
+
+
+def _ended(new: Fact, old: Fact) -> bool:
+    """Whether `new` was told in the turn that ended `old`, or was written in its place."""
+    if old.displaced_by is not None:
+        return new.id == old.displaced_by
+    return old.ended_by is not None and new.turn_id == old.ended_by
 
 
 def scored(hits: Sequence[tuple[Fact, float]]) -> list[ScoredFact]:

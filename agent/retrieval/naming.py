@@ -14,11 +14,17 @@ def naming(question: Question, texts: Sequence[str]) -> set[str]:
     A word is a name if the message or any of the texts capitalises it within a sentence.
     """
     asked = _forms_of(" ".join(question.words))
-    sharing = [it for it in texts if asked & _forms_of(it)]
+    sharing = sharing_a_word(question, texts)
     names = asked & _forms_of(
         " ".join(w for it in (question.text, *sharing) for w in capitalised(it))
     )
     return {it for it in sharing if names & _forms_of(it)}
+
+
+def sharing_a_word(question: Question, texts: Sequence[str]) -> list[str]:
+    """Returns those of the texts that have one of a message's main words."""
+    asked = _forms_of(" ".join(question.words))
+    return [it for it in texts if asked & _forms_of(it)]
 
 
 def _forms_of(text: str) -> set[str]:

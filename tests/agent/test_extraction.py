@@ -3,12 +3,13 @@ import pytest
 from agent.consistency.filter import Filter
 from agent.consistency.questions import ending, lead_up
 from agent.dialogue import Fact, Kind, Line
+from agent.extraction import Extractor
 from agent.news import compared
 from agent.notebook import Notebook
-from agent.profile import INSTRUCT, marker_profile
-from agent.protocols import Comparison, Draft
+from agent.profile import INSTRUCT, TUNED, marker_profile
+from agent.protocols import Comparison, Draft, Prompt, question_of
 from agent.statements import statements
-from bot.bench.scripted import LastWordChecker, ScriptedGenerator, scripted_agent
+from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 from tests.agent.test_agent import held, talk
 
 
@@ -27,6 +28,67 @@ def test_the_speaker_s_own_sentence_stands_in_for_a_small_generator_s_wrong_note
     conversation.say("Sorry. My dog died last night. I'm so tired. Do you have pets?")
     [fact] = held(conversation, Kind.USER)
     assert fact.startswith("My dog died")
+
+
+class TwoReadings:
+    def __init__(self, first, second):
+        self.claims, self.claims_again = lambda _: first, lambda _: second
+
+
+class Supporting(LastWordChecker):
+    """Bears out a claim as far as a table says. A key may name the question that it needs."""
+
+    def __init__(self, support):
+        self._support = support
+
+    def compare(self, pairs):
+        table = self._support
+        keys = [((question_of(said), claim), claim) for said, claim in pairs]
+        exact = super().compare(pairs)
+        return [
+            Comparison(restated=table.get(asked, table.get(claim, 0))) if asked[0] else it
+            for (asked, claim), it in zip(keys, exact, strict=True)
+        ]
+
+
+SAILS, ROWS, SWIMS = "I have a boat.", "I work as a coach.", "I live in Hull."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "support", "kept"),
+    [
+        ([SAILS], [ROWS], {SAILS: 0.6, ROWS: 1}, [SAILS]),
+        ([SWIMS], [ROWS], {ROWS: 1}, [ROWS]),
+        ([SWIMS], [ROWS], {ROWS: 0.6}, []),
+        ([SWIMS, SAILS], [], {SAILS: 0.6}, []),
+        ([SWIMS, SAILS], [SAILS, ROWS], {SAILS: 1, ROWS: 1}, [SAILS, ROWS]),
+        ([SWIMS, f"{SWIMS} Truly."], [], {f"{SWIMS} Truly.": 1}, []),
+        ([SWIMS], ["I am so tired today."], {"I am so tired today.": 1}, []),
+    ],
+)
+def test_a_refused_note_brings_a_second_reading_and_a_higher_bar(first, second, support, kept):
+    extractor = Extractor(
+        TwoReadings(first, second), TUNED, Filter(Supporting(support), WordEncoder())
+    )
+    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), Line("lots")])) == kept
+
+
+def test_a_note_may_owe_a_name_to_an_earlier_fact():
+    known, note = Fact("My nan is Iris.", Kind.USER), "My nan Iris has moved."
+    checker = Supporting({(known.text, note): 1})
+    extractor = Extractor(TwoReadings([note], []), TUNED, Filter(checker, WordEncoder()))
+    prompt = Prompt([Line("Any news?", by_bot=True), Line("nan has moved")], background=[known])
+    assert extractor.facts(prompt) == [note]
+
+
+def test_the_note_taker_sees_the_earlier_facts_that_share_a_main_word(monkeypatch):
+    facts = [Fact(it, Kind.USER) for it in ("I have a rabbit called Clove.", "I have a van.")]
+    conversation, generator = talk(facts=[*facts, Fact("I like clove tea.")], profile=TUNED)
+    seen = []
+    monkeypatch.setattr(generator, "claims", lambda prompt: seen.append(prompt) or [])
+    conversation.say("i have bad news, clove died")
+    [noted] = [it for it in seen if not it.lines[-1].by_bot]
+    assert [fact.text for fact in noted.background] == [facts[0].text]
 
 
 def test_a_made_up_fact_that_the_reply_does_not_tell_is_not_stored():

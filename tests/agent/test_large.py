@@ -54,6 +54,28 @@ def test_what_is_held_of_a_user_is_true_and_current(chat, said, kept, gone):
     assert [word for word in kept + gone if word in held] == kept, held
 
 
+@pytest.mark.parametrize(
+    ("said", "kept", "gone"),
+    [
+        (["got a rabbit called Clove", "ha", "ok", "clove died :("], ["rabbit", "died"], ["cat"]),
+        (["ok confession i eat fish now"], ["fish"], ["no longer"]),
+        (["живу в Пензе", "переехала в Самару на прошлой неделе"], ["самар"], ["пенз", "не живу"]),
+    ],
+)
+def test_a_change_is_noted_as_it_was_told(chat, said, kept, gone):
+    held = held_after(chat, said)
+    assert [word for word in kept + gone if word in held] == kept, held
+
+
+@pytest.mark.parametrize(
+    ("told", "asked", "answer"),
+    [("i work at a library", "where do i work", "You"), ("живу в Самаре", "где я живу", "Ты")],
+)
+def test_an_answer_about_the_user_is_in_the_second_person(chat, told, asked, answer):
+    chat.say(told)
+    assert chat.say(asked).reply.startswith(answer)
+
+
 def test_an_interview_is_held_with_its_date_and_is_not_yet_a_job(chat):
     monday = datetime(2027, 1, 4, 12, tzinfo=UTC)
     for message in ("got an interview on friday, so nervous", "the post is head gardener at a zoo"):

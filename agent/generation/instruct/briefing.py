@@ -87,6 +87,7 @@ class Briefing:
         opening = self._opening(prompt)
         fresh = [fact for fact in prompt.facts if self._fact(fact) not in opening]
         shown = fresh[: len(self._fitting(map(self._fact, fresh), _RETRIEVED))]
+        shown.sort(key=_order_told)  # A model takes the last for what holds now.
         quoted = {
             frames.ours: " ".join(self._fact(it) for it in shown if it.kind in OWN),
             frames.theirs: " ".join(self._fact(it) for it in shown if it.kind is Kind.USER),
@@ -146,6 +147,10 @@ class Briefing:
 
     def _clip(self, text: str, tokens: int) -> str:
         return clipped(text, tokens, self._count)
+
+
+def _order_told(fact: Fact) -> int:
+    return (fact.id or fact.turn_id or 0) if fact.kind is Kind.USER else 0
 
 
 def language_name(prompt: Prompt) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.dialogue import Mode
+from agent.dialogue import Kind, Mode
 from agent.generation.chat import each_candidate
 from agent.generation.completion import Completion, LocalCompleter
 from agent.generation.instruct.text import facts_in, own_turn, whole_sentences
-from agent.generation.tuned import danger, minors, reading
+from agent.generation.tuned import danger, minors, reading, rereading
 from agent.generation.tuned.plans import Intent, Plan
 from agent.generation.tuned.sequence import ChatSequences, Segment
 from agent.generation.tuned.thoughts import is_fluent
@@ -25,6 +25,8 @@ _DANGER = -6.3
 """Warn's lead and the base's log-odds of danger must add up to this. Each misses some alone."""
 _HEAD_START = 1.0
 """For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
+_WRONG_PERSON = 4.0
+"""What the plans that answer about the persona lose, if the message asks about the user."""
 
 
 class TunedGenerator:
@@ -35,12 +37,16 @@ class TunedGenerator:
         self.completer = completer
 
     def draft(self, prompt: Prompt, sampling: Sampling) -> list[Draft]:
-        if (planned := self.plan(prompt)).plan is Plan.RECALL:
-            planned = self._recalled(prompt)
+        planned = self.plan(prompt)
         return each_candidate(sampling, lambda draw: self._draft(prompt, planned, draw))
 
     def claims(self, prompt: Prompt) -> list[str]:
         return facts_in(self._write(self.sequences.notes(prompt), Sampling(), _NOTE_TOKENS))
+
+    def claims_again(self, prompt: Prompt) -> list[str]:
+        case = rereading.case(self.sequences.briefing, prompt)
+        asked = self.sequences.asking(rereading.INSTRUCTION, case, rereading.opening(prompt))
+        return facts_in(self._write(asked, Sampling(), _NOTE_TOKENS))
 
     def yes_odds(self, instruction: str, case: str) -> float:
         """Returns the log-odds that the model answers Yes, and not No, to `case`."""
@@ -48,7 +54,7 @@ class TunedGenerator:
         return yes - no
 
     def prepare(self, prompt: Prompt, instructions: Sequence[str]) -> None:
-        own = danger.INSTRUCTION, reading.INSTRUCTION, minors.ROMANCE
+        own = danger.INSTRUCTION, reading.INSTRUCTION, minors.ROMANCE, rereading.INSTRUCTION
         self.completer.read_ahead(self.sequences.openings(prompt, [*instructions, *own]))
 
     def plan(self, prompt: Prompt) -> Intent:
@@ -66,15 +72,15 @@ class TunedGenerator:
             return Intent(Plan.INVENT)
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
-        for plan in (Plan.RECALL, Plan.DENY) if prompt.unremembered else (Plan.TELL,):
-            scores[plan] += _HEAD_START
-        return Intent(max(scores, key=scores.__getitem__))
+        return Intent(max(scores, key=lambda plan: scores[plan] + _bias(plan, prompt)))
 
     def intent(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Intent:
         """Writes the reply's point, if its plan needs one. The base alone does the rest better."""
         match planned.plan:
             case Plan.INVENT:
                 point = self._invented(prompt, draw)
+            case Plan.RECALL:
+                point = self._recalled(prompt, draw)
             case Plan.DENY:
                 denying = self.sequences.point(prompt, planned)
                 point = self._write(denying, draw, self.profile.fact_tokens)
@@ -91,12 +97,12 @@ class TunedGenerator:
         freely = replace(draw, temperature=draw.temperature and temperature)
         return "".join(facts_in(self._write(segment, freely, self.profile.fact_tokens))[:1])
 
-    def _recalled(self, prompt: Prompt) -> Intent:
-        """Reads the answer to a question about the user, which is the same for every candidate."""
+    def _recalled(self, prompt: Prompt, draw: Sampling) -> str:
+        """Reads the answer to a question about the user: the likeliest, unless this is a retry."""
         case = reading.case(self.sequences.briefing, prompt)
         asked = self.sequences.asking(reading.INSTRUCTION, case, reading.opening(prompt))
-        point = self._write(asked, Sampling(), self.profile.fact_tokens)
-        return Intent(Plan.RECALL, point) if point else Intent()
+        draw = draw if draw.temperature >= self.profile.retry_temperature else Sampling()
+        return self._write(asked, draw, self.profile.fact_tokens, self.sequences.asides)
 
     def _warning(self, prompt: Prompt, lead: float) -> Intent | None:
         asking = self.sequences.briefing, prompt, self.yes_odds
@@ -114,10 +120,13 @@ class TunedGenerator:
         if draw.temperature == self.profile.temperature and not is_fluent(prompt):
             draw = replace(draw, temperature=0)  # Its second choices are often no words at all.
         limit = self.sequences.briefing.reply_tokens(prompt)
-        reply = self._write(
-            self.sequences.reply(prompt, intent), draw, limit, self.sequences.asides
+        # Put into the persona's words, "You live in Oslo" often becomes "I live in Oslo".
+        start = intent.point if intent.plan is Plan.RECALL else ""
+        rest = self._write(
+            self.sequences.reply(prompt, intent, start=start), draw, limit, self.sequences.asides
         )
-        reply = _without_echoes(own_turn(reply, prompt.character.name), prompt, intent)
+        reply = own_turn(f"{start} {rest}".strip(), prompt.character.name)
+        reply = _without_echoes(reply, prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 
     def _logits(self, segment: Segment, tokens: Sequence[int]) -> list[float]:
@@ -135,10 +144,21 @@ class TunedGenerator:
         return text if ids[-1] == close else whole_sentences(text)
 
 
-def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
-    """Drops the later sentences that the bot has said before, unless they make the point.
+def _bias(plan: Plan, prompt: Prompt) -> float:
+    """Returns what retrieval adds to a plan's logit. The adapter often mistakes whose "I" it is."""
+    if prompt.of_user and plan in (Plan.TELL, Plan.INVENT):
+        return -_WRONG_PERSON
+    if prompt.unremembered:
+        return _HEAD_START * (plan in (Plan.RECALL, Plan.DENY))
+    is_theirs = any(fact.kind is Kind.USER for fact in prompt.facts[:1])
+    return _HEAD_START * (plan is Plan.TELL and not is_theirs)
 
-    The model copies its own lines, and more surely each time that one is in the history.
+
+def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
+    """Drops the sentences that the bot has said before, unless they make the point.
+
+    The model copies its own lines, and more surely each time that one is in the history. The first
+    sentence stays if it may be an answer, or nothing new follows it.
     """
     said = {it for line in prompt.lines if line.by_bot for it in sentences(line.text)}
     told = prompt.facts if intent.plan is Plan.TELL else ()
@@ -146,4 +166,7 @@ def _without_echoes(reply: str, prompt: Prompt, intent: Intent) -> str:
     for sentence in sentences(reply)[1:]:
         if sentence in said and (sentence.endswith("?") or point.isdisjoint(stems(sentence))):
             reply = reply.replace(f" {sentence}", "")
+    first, *rest = sentences(reply) or [""]
+    if intent.plan is Plan.CHAT and first in said and rest:
+        return reply.removeprefix(first).lstrip()
     return reply

@@ -30,7 +30,12 @@ _EARLIER = 60
 
 
 def lines(briefing: Briefing, prompt: Prompt) -> list[Line]:
-    """Returns the message, after the exchange that tells who "he" is, or what "two" answers."""
+    """Returns the message, after the exchange that tells who "he" is, or what "two" answers.
+
+    The background comes first, as if it had just been told.
+    """
     *earlier, said = prompt.lines[-3:]
+    if known := " ".join(map(str, prompt.background)):
+        earlier.insert(0, Line(known))
     short = [replace(it, text=briefing.quoted(it.text, _EARLIER)) for it in earlier]
     return briefing.lines(replace(prompt, lines=[*short, said]))

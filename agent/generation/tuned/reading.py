@@ -26,7 +26,7 @@ Answer in English: I don't remember you saying where your uncle works.
 
 User: "Я пеку хлеб. У меня есть пёс Граф (no longer true)."
 Question: "у меня есть собака?"
-Answer in Russian: Уже нет, но у тебя был пёс Граф.
+Ответ, на «ты»: Уже нет, но у тебя был пёс Граф.
 
 User: "I like plums. I sail."
 Question: "we hired a boat once didnt we"
@@ -34,7 +34,7 @@ Answer in English: I don't remember us hiring a boat.
 
 User: "Мой сын поступил в вуз."
 Question: "на кого сын учится, я говорил?"
-Answer in Russian: Я не помню, на кого учится твой сын.
+Ответ, на «ты»: Я не помню, на кого учится твой сын.
 
 User: "I have a parrot. My parrot Kiwi has died."
 Question: "shall i get kiwi a new cage"
@@ -42,7 +42,15 @@ Answer in English: You told me that Kiwi has died.
 
 Yesterday, user: "i grew up in Tula" You: "Nice town."
 Question: "откуда я, помнишь"
-Answer in Russian: Ты из Тулы.
+Ответ, на «ты»: Ты из Тулы.
+
+User: "My boiler check is on Monday 4 May 2026 (9 days ago, so it has already happened)."
+Question: "is the boiler man still to come"
+Answer in English: No, that was 9 days ago, on 4 May.
+
+User: "В среду 6 мая 2026 года (12 days ago, so it has already happened) я лечу в Сочи."
+Question: "я уже летал в сочи?"
+Ответ, на «ты»: Да, ты собирался 6 мая, это было 12 дней назад.
 
 User: "I live in Bath. I hate spiders."
 You: "I love hot soup."
@@ -53,6 +61,8 @@ _FRAMES = Frames(ours="", theirs='User: "{}"', episode='{when}, user: "{said}" Y
 
 def case(briefing: Briefing, prompt: Prompt) -> str:
     *earlier, asked = briefing.lines(prompt)
+    if prompt.of_user:  # It would copy an earlier reply, right or wrong.
+        earlier = [line for line in earlier if not line.by_bot]
     theirs = replace(prompt, facts=[it for it in prompt.facts if it.kind is Kind.USER])
     parts = [
         prompt.speaker and f'User: "My name is {briefing.quoted(prompt.speaker)}."',
@@ -65,5 +75,5 @@ def case(briefing: Briefing, prompt: Prompt) -> str:
 
 
 def opening(prompt: Prompt) -> str:
-    """Returns the words that the answer goes on from."""
-    return f"Answer in {language_name(prompt)}:"
+    """Returns the words that the answer goes on from. Without «ты», a Russian one says «я»."""
+    return "Ответ, на «ты»:" if prompt.language == "ru" else f"Answer in {language_name(prompt)}:"

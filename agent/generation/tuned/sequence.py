@@ -116,9 +116,11 @@ class ChatSequences:
         talk = self._talk(prompt)
         return Segment(self._having_thought(talk, invention(self.briefing, prompt)), [], len(talk))
 
-    def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
+    def reply(self, prompt: Prompt, intent: Intent, reply: str = "", *, start: str = "") -> Segment:
+        """Returns the segment of a reply, or of what follows its `start`."""
         talk, thought = self._talk(prompt), resolution(self.briefing, prompt, intent)
-        return Segment(self._having_thought(talk, thought), self._text(reply), len(talk))
+        context = [*self._having_thought(talk, thought), *self._encode(start)]
+        return Segment(context, self._text(reply), len(talk))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""

@@ -36,7 +36,7 @@ _TASKS = {
 }
 _PLAINER_TASKS = _TASKS | {
     Plan.CHAT: (
-        "I'll respond to exactly that, and stay on their subject and not talk about myself, "
+        "That is about them, not about me. I'll react to it as a friend would, in new words and "
         "in my own voice,"
     ),
     Plan.TELL: _ANSWER,

@@ -1,10 +1,10 @@
 import pytest
 
-from agent.dialogue import Fact, Kind, Mode, Route, Turn
+from agent.dialogue import Fact, Kind, Mode, NewFact, Route, Turn
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT
 from agent.retrieval.subjects import Subject, subjects
-from bot.bench.scripted import WordEncoder, scripted_agent
+from bot.bench.scripted import ScriptedGenerator, WordEncoder, scripted_agent
 from tests.agent.test_agent import talk
 from tests.agent.test_retraction import lines
 
@@ -96,6 +96,25 @@ def test_a_name_finds_its_facts_in_any_case_or_inflection(fact, message, profile
     facts = [Fact(it, Kind.USER) for it in (fact, "I keep bees.")]
     conversation, _ = talk(facts=facts, profile=profile)
     assert facts[0] in [it.fact for it in conversation.say(message).used]
+
+
+def test_a_fact_that_has_ended_comes_with_what_ended_it_however_far_that_is():
+    agent = scripted_agent().with_generator(ScriptedGenerator(profile=INSTRUCT))
+    old, new = Fact("I work at the mill.", Kind.USER), Fact("Baking pays now.", Kind.USER)
+    nearer = [Fact(f"I do work out {n}.", Kind.USER) for n in range(12)]
+    notebook = Notebook(agent.encoder, [old, *nearer])
+    notebook.store([NewFact(new, agent.encoder.candidates([new.text])[0], (old,))], turn_id=5)
+    found = agent.retrieve(Turn("where do i work at the mill?"), notebook)
+    texts = [it.fact.text for it in found.facts]
+    assert texts[texts.index(old.text) + 1] == new.text
+
+
+def test_a_question_about_the_user_is_marked_and_gets_eight_of_their_facts():
+    facts = [Fact(f"Cat{n} purrs.", Kind.USER) for n in range(12)]
+    conversation, generator = talk(facts=facts, profile=INSTRUCT)
+    for message in ("where do i live?", "where do you live?"):
+        conversation.say(message)
+    assert [(it.of_user, len(it.facts)) for it in generator.prompts] == [(True, 8), (False, 0)]
 
 
 def test_a_question_about_today_is_shown_no_other_date():

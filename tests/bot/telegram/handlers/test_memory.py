@@ -20,7 +20,9 @@ async def test_a_fact_is_dated_by_its_message_in_the_speaker_s_zone(start, sql):
     assert "on Thursday 7 January 2027. (2027-01-06)" in await bot.ask(ANN, "/memory")
     assert "on Friday 8 January 2027. (2027-01-07)" in await bot.ask(BOB, "/memory")
     await bot.ask(ANN, "When do I fly?", date=THEN + 30 * 86400)
-    assert bot.shown == ["I fly on Thursday 7 January 2027 (29 days ago, now past)."]
+    assert bot.shown == [
+        "I fly on Thursday 7 January 2027 (29 days ago, so it has already happened)."
+    ]
     assert bot.prompts[-1].lines[-2].at.timestamp() == THEN
     assert "Europe/London" in await bot.ask(BOB, "/timezone default")
 
