@@ -81,7 +81,7 @@ async def test_health_and_metrics_follow_the_bot(start, telegram, http, port, ca
     assert "incharacter_leader 1.0" in metrics
     telegram.faults["getUpdates"] += [Fault(409)] * 100
     telegram.write(ANN, "Ends the long poll")
-    await until(lambda: "409" in caplog.text)
+    await until(lambda: "answers 409" in caplog.text)
     response = await http.get("/health")
     assert response.status == 503
     assert "409" in await response.text()
