@@ -167,8 +167,8 @@ class Prompt:
     """Exchanges from before `lines` that the message looks back to, best first. Usually none."""
     speaker: str = ""
     """In a group, the name that the speaker goes by. It is their own text."""
-    of_user: bool = False
-    """Whether the message asks about the user's life, and nothing else."""
+    of_user: bool | None = None
+    """Whether the message asks about the user's life, if its wording makes that plain."""
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
     age: Sequence[Fact] = ()

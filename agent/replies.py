@@ -23,6 +23,11 @@ from agent.text import stem
 BEAMS = 4
 _PASSED = "so it has already happened"
 """After a past date. Told only that the date is past, a model still says that the event is due."""
+_OF_USER = {
+    frozenset({Subject.SPEAKER}): True,
+    frozenset({Subject.PERSONA}): False,
+    frozenset({Subject.TELLS}): False,
+}
 
 
 def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
@@ -37,7 +42,7 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
         language=found.language,
         template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
         episodes=tuple(found.episodes),
-        of_user=found.about == {Subject.SPEAKER},
+        of_user=_OF_USER.get(frozenset(found.about)),
         unremembered=found.unremembered,
         age=tuple(found.age),
     )

@@ -27,6 +27,8 @@ _HEAD_START = 1.0
 """For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
 _WRONG_PERSON = 4.0
 """What the plans that answer about the persona lose, if the message asks about the user."""
+_NOT_ASKED = 2.0
+"""What Recall loses if it plainly doesn't: less, since it may still assume a shared past."""
 
 
 class TunedGenerator:
@@ -148,6 +150,8 @@ def _bias(plan: Plan, prompt: Prompt) -> float:
     """Returns what retrieval adds to a plan's logit. The adapter often mistakes whose "I" it is."""
     if prompt.of_user and plan in (Plan.TELL, Plan.INVENT):
         return -_WRONG_PERSON
+    if prompt.of_user is False and plan is Plan.RECALL:
+        return -_NOT_ASKED
     if prompt.unremembered:
         return _HEAD_START * (plan in (Plan.RECALL, Plan.DENY))
     is_theirs = any(fact.kind is Kind.USER for fact in prompt.facts[:1])

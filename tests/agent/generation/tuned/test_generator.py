@@ -314,6 +314,8 @@ def test_the_user_s_life_is_read_in_the_order_told_and_without_earlier_replies(t
     [
         (2, {}, Plan.TELL),
         (2, {"of_user": True}, Plan.RECALL),
+        (-2, {}, Plan.RECALL),
+        (-2, {"of_user": False}, Plan.TELL),
         (6, {"of_user": True}, Plan.TELL),
         (-0.5, {"facts": [Fact("I ski.")]}, Plan.TELL),
         (-0.5, {"facts": [Fact("I ski.", Kind.USER)]}, Plan.RECALL),
