@@ -78,8 +78,10 @@ class Listener:
 
     def _background(self, turn: Turn, recall: Recall) -> list[Fact]:
         """Returns the facts that say who or what a message speaks of, lest a note-taker guess."""
+        if not self._profile.notes_in_context:
+            return []
         question = Question.read(turn.message, turn.now, turn.speaker, turn.character.name)
-        if not (question.words and self._profile.notes_in_context):
+        if not question.words:
             return []
         [query] = self._encoder.queries([question.text], Search.RELATED)
         facts = {fact.text: fact for fact, _ in recall.facts(query, [Kind.USER], _SEARCHED)}

@@ -153,12 +153,12 @@ def _order_told(fact: Fact) -> int:
     return (fact.id or fact.turn_id or 0) if fact.kind is Kind.USER else 0
 
 
-def language_name(prompt: Prompt) -> str:
-    """Returns the English name of the reply's language."""
-    return str(Locale("en").languages.get(prompt.language, prompt.language))
+def language_name(code: str) -> str:
+    """Returns a language's English name."""
+    return str(Locale("en").languages.get(code, code))
 
 
 def own_name(prompt: Prompt) -> str:
     """Returns what the reply's language is called in that language."""
     known = localedata.exists(prompt.language)
-    return (known and Locale(prompt.language).language_name) or language_name(prompt)
+    return (known and Locale(prompt.language).language_name) or language_name(prompt.language)

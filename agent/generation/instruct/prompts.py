@@ -61,11 +61,13 @@ _WORDS = {Length.SHORT: "3 to 12", Length.MEDIUM: "12 to 25", Length.LONG: "40 t
 
 def reply_messages(briefing: Briefing, prompt: Prompt) -> list[Message]:
     words = _WORDS[prompt.character.reply_length or Length.MEDIUM]
-    return _messages(briefing, prompt, f"Reply in {language_name(prompt)}, in {words} words.")
+    return _messages(
+        briefing, prompt, f"Reply in {language_name(prompt.language)}, in {words} words."
+    )
 
 
 def new_fact_messages(briefing: Briefing, prompt: Prompt) -> list[Message]:
-    return _messages(briefing, prompt, _NEW_FACT.format(language=language_name(prompt)))
+    return _messages(briefing, prompt, _NEW_FACT.format(language=language_name(prompt.language)))
 
 
 def _messages(briefing: Briefing, prompt: Prompt, task: str) -> list[Message]:

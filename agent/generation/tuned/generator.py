@@ -122,12 +122,8 @@ class TunedGenerator:
         if draw.temperature == self.profile.temperature and not is_fluent(prompt):
             draw = replace(draw, temperature=0)  # Its second choices are often no words at all.
         limit = self.sequences.briefing.reply_tokens(prompt)
-        # Put into the persona's words, "You live in Oslo" often becomes "I live in Oslo".
-        start = intent.point if intent.plan is Plan.RECALL else ""
-        rest = self._write(
-            self.sequences.reply(prompt, intent, start=start), draw, limit, self.sequences.asides
-        )
-        reply = own_turn(f"{start} {rest}".strip(), prompt.character.name)
+        rest = self._write(self.sequences.reply(prompt, intent), draw, limit, self.sequences.asides)
+        reply = own_turn(f"{intent.start} {rest}".strip(), prompt.character.name)
         reply = _without_echoes(reply, prompt, intent)
         return Draft(reply, intent.fact) if reply else Draft("")
 

@@ -29,3 +29,8 @@ class Intent:
     @property
     def fact(self) -> str | None:
         return self.point if self.plan is Plan.INVENT else None
+
+    @property
+    def start(self) -> str:
+        """The reply's first words. Reworded, "You live in Oslo" often becomes "I live in Oslo"."""
+        return self.point if self.plan is Plan.RECALL else ""

@@ -76,4 +76,8 @@ def case(briefing: Briefing, prompt: Prompt) -> str:
 
 def opening(prompt: Prompt) -> str:
     """Returns the words that the answer goes on from. Without «ты», a Russian one says «я»."""
-    return "Ответ, на «ты»:" if prompt.language == "ru" else f"Answer in {language_name(prompt)}:"
+    return (
+        "Ответ, на «ты»:"
+        if prompt.language == "ru"
+        else f"Answer in {language_name(prompt.language)}:"
+    )

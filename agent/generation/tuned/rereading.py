@@ -4,8 +4,6 @@ The adapter may turn a beginning into an ending, or guess who someone is. The ba
 words, but notes more chatter.
 """
 
-from dataclasses import replace
-
 from agent.consistency.questions import lead_up
 from agent.generation.instruct.briefing import Briefing, language_name
 from agent.generation.instruct.text import quotable
@@ -49,6 +47,4 @@ def case(briefing: Briefing, prompt: Prompt) -> str:
 
 def opening(prompt: Prompt) -> str:
     """Returns the words that the notes go on from, or they would slip into English."""
-    return (
-        f"Notes in {language_name(replace(prompt, language=language_of(prompt.lines[-1].text)))}:"
-    )
+    return f"Notes in {language_name(language_of(prompt.lines[-1].text))}:"

@@ -116,10 +116,10 @@ class ChatSequences:
         talk = self._talk(prompt)
         return Segment(self._having_thought(talk, invention(self.briefing, prompt)), [], len(talk))
 
-    def reply(self, prompt: Prompt, intent: Intent, reply: str = "", *, start: str = "") -> Segment:
-        """Returns the segment of a reply, or of what follows its `start`."""
+    def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
+        """Returns the segment of a reply, or of what follows its intent's `start`."""
         talk, thought = self._talk(prompt), resolution(self.briefing, prompt, intent)
-        context = [*self._having_thought(talk, thought), *self._encode(start)]
+        context = [*self._having_thought(talk, thought), *self._encode(intent.start)]
         return Segment(context, self._text(reply), len(talk))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:

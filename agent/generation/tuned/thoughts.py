@@ -63,7 +63,7 @@ def recollection(briefing: Briefing, prompt: Prompt) -> str:
     """Words what was retrieved, from which the plan and its point are made."""
     recalled = briefing.recalled(prompt, _FRAMES)
     if prompt.character.fixed_language or not is_fluent(prompt):
-        recalled.append(f"I reply in {language_name(prompt)}.")
+        recalled.append(f"I reply in {language_name(prompt.language)}.")
     return "\n".join(recalled)
 
 
@@ -107,7 +107,7 @@ def _task(prompt: Prompt, intent: Intent) -> str:
 
 def _language(prompt: Prompt) -> str:
     """A language's own name for itself keeps the model from slipping back into English."""
-    name = language_name(prompt)
+    name = language_name(prompt.language)
     return name if is_fluent(prompt) else f"simple, correct {name} ({own_name(prompt)})"
 
 
