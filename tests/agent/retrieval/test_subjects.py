@@ -3,7 +3,7 @@ import pytest
 from agent.dialogue import Fact, Kind, Mode, NewFact, Route, Turn
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT
-from agent.retrieval.subjects import Subject, subjects
+from agent.retrieval.subjects import OF_MEMORY, Subject, subjects
 from bot.bench.scripted import ScriptedGenerator, WordEncoder, scripted_agent
 from tests.agent.test_agent import talk
 from tests.agent.test_retraction import lines
@@ -30,6 +30,40 @@ I have two kids, do you have any?|how tall are you|do you remember your school?|
 def test_most_questions_are_put_down_to_the_right_person(subject):
     wrong = [it for it in ASKED[subject] if subjects(it, WordEncoder()) != {subject}]
     assert len(wrong) <= 0.1 * len(ASKED[subject]), wrong
+
+
+@pytest.mark.parametrize(
+    "message",
+    lines("""
+how was that cake i baked you|u still got the scarf i lent u|you promised to send me the recipe
+that was such a good night at the pub wasnt it|thanks again for driving me to the airport
+why did u say my plan was stupid|what was that book u recommended
+классно мы тогда на даче посидели|ты же обещала прислать фото|ну как тебе мой подарок
+зачем ты сказала что я толстый
+"""),
+)
+def test_a_shared_past_may_be_taken_for_granted_without_a_remember(message):
+    assert subjects(message, WordEncoder()) == {Subject.TALK}
+
+
+@pytest.mark.parametrize(
+    "message",
+    lines("""
+we had such a good night at the pub|she promised to send me the playlist|thanks again for listening
+do you still have your first guitar|my boss said my plan was rubbish
+мы с женой классно на даче отдохнули|маме понравился мой подарок|спасибо что поддержала
+"""),
+)
+def test_a_past_with_other_people_is_not_a_shared_one(message):
+    assert not subjects(message, WordEncoder()) & OF_MEMORY
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["how long's it been", "been a while huh, how long", "когда мы там списывались последний раз"],
+)
+def test_the_gap_may_be_asked_casually(message):
+    assert subjects(message, WordEncoder()) == {Subject.GAP}
 
 
 @pytest.mark.parametrize("message", ["hug me", "Keep me", "обними меня", "прости меня"])
