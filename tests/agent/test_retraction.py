@@ -77,6 +77,30 @@ def test_a_plain_request_to_forget_is_one_wherever_its_please_stands(message):
     assert read(message).act is Act.FORGET_LAST
 
 
+@pytest.mark.parametrize(
+    "message",
+    lines("""
+nah im only messing|lol im winding u up|im having u on|lmao no im kidding :D|omg no i was joking 😅
+да шучу я))|да ладно, прикалываюсь|ахах не, это шутка была|пхах не, я пошутил|да я ж шучу
+"""),
+)
+def test_particles_laughter_and_smileys_do_not_hide_taking_back(message):
+    assert read(message).act is Act.TAKE_BACK
+
+
+@pytest.mark.parametrize(
+    "message",
+    lines("""
+r u winding me up lol|my boss was joking|nah hes just messing|im messing with the wifi
+im just playing minecraft|nah im serious|haha no not really
+I was just dreaming about my holiday|Я - пекарь|Нет, я - новичок
+да ладно, ты прикалываешься?|сестра пошутила))|да не шучу я|да нет, не прикалываюсь
+"""),
+)
+def test_another_s_joke_a_denial_or_a_plain_no_takes_nothing_back(message):
+    assert read(message).act is None
+
+
 def test_what_only_sounds_like_a_request_changes_nothing():
     assert [it for it in NEITHER if read(it).act] == []
 
