@@ -15,7 +15,7 @@ from agent.news import News
 from agent.protocols import Checker, Encoder, Generator, Judge, Preparer, Prompt, Recall
 from agent.replies import Reviewer, Writer, prompt_for
 from agent.retrieval.retriever import Retrieved, Retriever
-from agent.sharing import beside, turn_in_progress
+from agent.sharing import beside, give_way, turn_in_progress
 from agent.stock_lines import after_erasing
 from agent.stopwatch import Stopwatch
 
@@ -46,23 +46,23 @@ class Agent:
         return self.profile.writes(language)
 
     @turn_in_progress()
-    def respond(self, turn: Turn, recall: Recall) -> Outcome:
-        """Returns the reply to a turn and the changes to store with it. Nothing is stored here."""
+    def respond(self, turn: Turn, recall: Recall, *, reply_first: bool = False) -> Outcome:
+        """Returns the reply to a turn and the changes to store with it. Nothing is stored here.
+
+        With `reply_first`, a slow generator leaves the outcome `unnoted`: `learn` is still to come.
+        """
         timed = Stopwatch()
         with timed("listen"):
             opening = self.retriever.opening(turn, recall)
             heard = self._listener.take_back(turn, recall)
-        with beside(partial(self._listener.note, turn, heard, opening)) as noting:
-            meanwhile = self.profile.notes_meanwhile and not heard.retraction
-            answer = self._answer(turn, heard.recall, opening, timed) if meanwhile else None
-            with timed("listen"):
-                heard = noting.result()
-                noted = self._noted(turn, heard)
+            waits = reply_first and self.profile.notes_slowly and heard.may_only_tell
+            heard = heard if waits else self._listener.note(turn, heard, opening)
+            noted = self._noted(turn, heard)
         noted.models, noted.timings = self.models, timed.milliseconds
         if noted.reply:
             return noted
-        if answer is None or heard.ends_a_fact:  # The early one took that fact for true.
-            answer = self._answer(turn, heard.recall, opening, timed)
+        reviewer = replace(self._reviewer(turn, heard.recall), claims_later=waits)
+        answer = self._answer(turn, heard.recall, opening, reviewer, timed)
         self._prepare(turn, answer.reply, opening)
         return replace(
             answer,
@@ -70,16 +70,27 @@ class Agent:
             retraction=noted.retraction,
             models=noted.models,
             timings=noted.timings,
+            unnoted=waits,
         )
 
     @turn_in_progress()
     def note(self, turn: Turn, recall: Recall) -> Outcome:
         """Returns only what a message changes in memory, for a turn whose reply is fixed."""
-        opening, heard = (
-            self.retriever.opening(turn, recall),
-            self._listener.take_back(turn, recall),
-        )
-        return self._noted(turn, self._listener.note(turn, heard, opening))
+        return self._note(turn, recall, self.retriever.opening(turn, recall))
+
+    @turn_in_progress()
+    def learn(self, turn: Turn, recall: Recall, *, reply: str, stored: Sequence[Fact]) -> Outcome:
+        """Returns the facts that `respond` has left `unnoted`. Other turns go first.
+
+        `reply` is what was sent, if it was generated, and `stored` the facts that came with it.
+        """
+        give_way()
+        opening = self.retriever.opening(turn, recall)
+        with beside(partial(self._note, turn, recall, opening)) as noting:  # They share steps.
+            reviewer, prompt = self._reviewer(turn, recall), Prompt.of(turn, opening)
+            claimed = reviewer.claimed(prompt, reply, stored) if reply else ()
+        noted = noting.result()
+        return replace(noted, added=[*noted.added, *self._embedded([*map(News, claimed)])])
 
     def retrieve(
         self, turn: Turn, recall: Recall, opening: Sequence[Fact] | None = None
@@ -107,13 +118,17 @@ class Agent:
         }
 
     def _answer(
-        self, turn: Turn, recall: Recall, opening: Sequence[Fact], timed: Stopwatch
+        self,
+        turn: Turn,
+        recall: Recall,
+        opening: Sequence[Fact],
+        reviewer: Reviewer,
+        timed: Stopwatch,
     ) -> Outcome:
         """Retrieves, generates and checks, until there is a reply that may be sent."""
         with timed("retrieve"):
             found = self.retrieve(turn, recall, opening)
         writer = Writer(self.generator, self.retriever, turn, found)
-        reviewer = self._reviewer(turn, recall)
         with timed("check"):
             checked = reviewer.check(writer.ready_made(self.encoder.reply_threshold))
         for attempt in range(ATTEMPTS if self.writes(found.language) else 0):
@@ -144,6 +159,10 @@ class Agent:
         if turn.staying is not None and isinstance(self.generator, Preparer):
             talk = Prompt.of(replace(turn, history=turn.staying), opening).followed_by(reply)
             self.generator.prepare(talk, [second_opinion.INSTRUCTION, ending.INSTRUCTION])
+
+    def _note(self, turn: Turn, recall: Recall, opening: Sequence[Fact]) -> Outcome:
+        heard = self._listener.take_back(turn, recall)
+        return self._noted(turn, self._listener.note(turn, heard, opening))
 
     def _noted(self, turn: Turn, heard: Heard) -> Outcome:
         """Returns the changes that a message makes. Only a request to forget has its reply yet."""

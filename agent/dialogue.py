@@ -248,3 +248,5 @@ class Outcome:
     """The earlier exchanges that the generator was shown."""
     retraction: Retraction | None = None
     """It is carried out before `added` is stored."""
+    unnoted: bool = False
+    """Whether the facts that the message and the reply tell are still to be drawn."""

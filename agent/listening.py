@@ -28,8 +28,9 @@ class Heard:
     retraction: Retraction | None = None
 
     @property
-    def ends_a_fact(self) -> bool:
-        return any(each.replaces for each in self.news)
+    def may_only_tell(self) -> bool:
+        """Whether the message is the speaker's own words, and takes nothing back."""
+        return self.request is not None and self.retraction is None
 
 
 class Listener:

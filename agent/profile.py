@@ -46,8 +46,8 @@ class Profile:
     """Whether it refuses romance with a minor, and so needs both sides' ages in every turn."""
     notes_in_context: bool = False
     """Whether it takes notes with the user's earlier facts on the same subject in view."""
-    notes_meanwhile: bool = False
-    """Whether its notes on a message are to share their decoding steps with the reply."""
+    notes_slowly: bool = False
+    """Whether its notes take seconds, and so had better follow the reply."""
 
     def writes(self, language: str) -> bool:
         return self.languages is None or language in self.languages
@@ -96,6 +96,6 @@ TUNED = replace(
     retry_temperature=0.6,
     minds_age=True,
     notes_in_context=True,
-    notes_meanwhile=True,
+    notes_slowly=True,
 )
 """The profile of an instruction model with the markers, and an adapter that plans."""

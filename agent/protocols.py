@@ -171,6 +171,8 @@ class Prompt:
     """Whether the message asks about the user's life, if its wording makes that plain."""
     unremembered: bool = False
     """Whether the message asks about the user or earlier talk, and memory has no sure answer."""
+    by_the_clock: str = ""
+    """The answer, if the message asks only for the date, the time or when the two last talked."""
     age: Sequence[Fact] = ()
     """Facts that may tell either side's age. They are for refusals, and no reply sees them."""
     background: Sequence[Fact] = ()

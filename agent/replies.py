@@ -15,10 +15,11 @@ from agent.protocols import Draft, Generator, Prompt, Sampling
 from agent.quoting import quotation
 from agent.retrieval.questions import Question, search_words
 from agent.retrieval.retriever import Retrieved, Retriever
-from agent.retrieval.subjects import Subject
+from agent.retrieval.subjects import OF_CLOCK, Subject
 from agent.stock_lines import dont_remember
 from agent.systems import PIPELINES, BankUse, Grounding
 from agent.text import stem
+from agent.wording import LANGUAGES
 
 BEAMS = 4
 _PASSED = "so it has already happened"
@@ -35,6 +36,7 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
     pipeline = PIPELINES[turn.system]
     # A fact that is made up about the persona is no answer to a question about the user.
     may_invent = pipeline.grounding is Grounding.KNOWLEDGE and not found.unremembered
+    asks_the_clock = found.about <= OF_CLOCK and found.language in LANGUAGES
     return replace(
         Prompt.of(turn, found.opening),
         facts=tuple(as_of(scored.fact, turn.now, _PASSED) for scored in found.facts),
@@ -44,6 +46,7 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
         episodes=tuple(found.episodes),
         of_user=_OF_USER.get(frozenset(found.about)),
         unremembered=found.unremembered,
+        by_the_clock=by_the_clock(turn, found.about) if asks_the_clock else "",
         age=tuple(found.age),
     )
 
@@ -115,6 +118,8 @@ class Reviewer:
     filter: Filter
     profile: Profile
     turn: Turn
+    claims_later: bool = False
+    """Whether what a generated reply claims is left for `claimed`, once it has been sent."""
 
     def check(
         self, candidates: Iterable[Candidate], earlier: Sequence[Checked] = ()
@@ -135,6 +140,17 @@ class Reviewer:
                 break
         return checked
 
+    def claimed(self, prompt: Prompt, reply: str, stored: Sequence[Fact]) -> Sequence[Fact]:
+        """Returns what a sent reply says of the persona, besides what was `stored` with it.
+
+        A claim that contradicts memory is dropped.
+        """
+        kept = Checked(Candidate(Draft(reply), Route.GENERATED), new=tuple(stored))
+        for claim in self._dated(self.extractor.facts(prompt.followed_by(reply))):
+            more = self.checker.with_claims(kept, [claim])
+            kept = kept if more.rejection else more
+        return kept.new[len(stored) :]
+
     def _with_facts(self, checked: Checked) -> Checked:
         """Keeps the made-up fact if the reply tells it, and adds what else the reply claims."""
         candidate, question = checked.candidate, self.turn.message
@@ -150,7 +166,7 @@ class Reviewer:
     def _may_claim_more(self, checked: Checked, *, noted: bool) -> bool:
         """Whether a reply may say something of the persona that didn't come with its draft."""
         if checked.candidate.route is Route.GENERATED and not self.profile.omits_claims:
-            return not self.profile.notes_claims
+            return not (self.profile.notes_claims or self.claims_later)
         # A bank line comes with no claims, and the small generator now and then leaves one out.
         reply = checked.candidate.draft.reply
         return not (noted or checked.known) and bool(self.filter.disclosures(reply))

@@ -108,7 +108,7 @@ class Terminal:
     async def answer_lines(self, lines: Iterable[str]) -> None:
         """One JSON object for each line that isn't blank, as soon as it is stored."""
         for text in filter(None, map(str.strip, lines)):
-            turn = await self._answer(text)
+            turn = await self._noted(await self._answer(text))
             print(json.dumps(summary(turn), ensure_ascii=False), flush=True)
 
     async def converse(self, lines: Iterable[str], *, traced: bool) -> None:
@@ -133,6 +133,7 @@ class Terminal:
                 notes.print(result)
             else:
                 self._say(result.reply)
+                result = await self._noted(result)
                 if traced:
                     self._screen.print(await self._explain(result), style="dim")
 
@@ -150,6 +151,13 @@ class Terminal:
             async with self._turn() as stores:
                 await self._turns.give_up(stores, self._participant, said)
             raise
+
+    async def _noted(self, turn: StoredTurn) -> StoredTurn:
+        """Returns a turn with all its facts, which may be drawn only after the reply."""
+        if not turn.trace.unnoted:
+            return turn
+        async with self._turn() as stores:
+            return await stores.turns.get(turn.id) or turn
 
     async def _command(self, text: str) -> StoredTurn | str | None:
         """Carries out a command, and returns a turn or a note. It returns None for other text."""
@@ -197,12 +205,20 @@ class Terminal:
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[Stores]:
-        """Two terminals in one conversation take turns, and both see changes to the persona."""
+        """Two terminals in one conversation take turns, and both see changes to the persona.
+
+        The last turn's facts come first, even if the run that played it was interrupted.
+        """
         async with self._database.transaction() as stores:
             await stores.chats.hold(self._participant.conversation)
             persona = await stores.personas.get(self._participant.persona.id)
             stores.session.expunge(persona)  # Or a failed turn's rollback would empty it.
             self._participant = replace(self._participant, persona=persona)
+            try:
+                async with self._database.transaction() as noting:
+                    await self._turns.learn(noting, self._participant)
+            except ModelError as error:
+                notes.print(f"No facts were drawn from your last message. {error}")
             yield stores
 
     def _say(self, reply: str) -> None:

@@ -132,6 +132,8 @@ class Trace(Record):
     episodes: list[int] = []
     """The ids of the earlier turns that the prompt recalled."""
     added: list[AddedFact] = []
+    unnoted: bool = False
+    """Whether the facts that the message and the reply tell are still to be drawn."""
     taken_back: list[KnownFact] = []
     """The facts that the message took back, as "just kidding" does."""
     restored: list[RestoredFact] = []

@@ -44,6 +44,12 @@ _WEEKDAY_ALONE = re.compile(
 _RATE = re.compile(r"\b\d+ \w+ in an? \w+$")
 _SPAN = re.compile(r"(?:(?P<weekend>weekend of|выходные с)|week of|неделе с) $")
 _SINCE = re.compile(r"\b(?:since(?: the week of)?|(?<!неделе )(?<!выходные )с) $", re.IGNORECASE)
+_YEARLY = re.compile(
+    r"\b(?:birthdays?|bday|born|anniversary|name ?day|рожден\w+|др|годовщин\w+|именин\w*)\b",
+    re.IGNORECASE,
+)
+_FARTHEST = timedelta(days=300)
+"""A day with no year that would be further ahead has more likely just gone by."""
 _CAPITALISED = re.compile(r"(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-ZА-Я]")
 
 
@@ -95,10 +101,12 @@ def as_of(fact: Fact, now: datetime | None, passed: str = "now past") -> Fact:
         fact = replace(fact, text=f"{fact.text.rstrip('.')} (no longer true).")
     if now is None or fact.kind is Kind.CANON:
         return fact
-    text = anchored(fact.text, fact.at.astimezone(now.tzinfo)) if fact.at else fact.text
-    for mention in reversed(mentions(text, now)):
+    said = fact.at.astimezone(now.tzinfo) if fact.at else None
+    text = anchored(fact.text, said)
+    for mention in reversed(mentions(text, said or now)):
         period, end = mention.period, mention.end
-        if not mention.relative and re.search(r"\d{4}", text[mention.start : end]):
+        has_year = re.search(r"\d{4}", text[mention.start : end])
+        if not mention.relative and (has_year or (said and _was_coming(text, mention, said))):
             if span := _SPAN.search(text[: mention.start]):
                 period = Period(period.day, Unit.WEEKEND if span["weekend"] else Unit.WEEK)
             over = period.last < now.date() and not _SINCE.search(text[: mention.start])
@@ -122,6 +130,13 @@ def awaited_day(text: str, said: datetime) -> date | None:
         if is_short and ahead and not mention.relative:
             return period.last
     return None
+
+
+def _was_coming(text: str, mention: Mention, said: datetime) -> bool:
+    """Whether a date with no year is that of one event, which lay ahead when it was `said`."""
+    period = mention.period
+    is_near = period.unit is Unit.DAY and period.day - said.date() <= _FARTHEST
+    return is_near and tense_at(text, mention.start) is Tense.FUTURE and not _YEARLY.search(text)
 
 
 def _as_in(source: str, mention: Mention, now: datetime) -> Mention:

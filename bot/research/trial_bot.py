@@ -116,6 +116,8 @@ class _TrialBot:
         before = await self._user_facts(participant)
         async with self._database.transaction() as stores:
             turn = await self._turns.answer(stores, participant, said)
+        async with self._database.transaction() as stores:
+            turn = await self._turns.learn(stores, participant) or turn
         after = await self._user_facts(participant)
         self._progress.update()
         return summary(turn) | {

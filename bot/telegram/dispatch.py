@@ -31,7 +31,8 @@ from bot.turn.service import TurnService
 from memory.database import Database, is_outage
 from memory.stores import Stores
 from memory.stores.queues import LeaseLostError
-from memory.tables.queues import UNPROMPTED, Incoming
+from memory.tables.chats import StoredTurn
+from memory.tables.queues import UNPROMPTED, Incoming, IncomingKind
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,9 @@ class Dispatch:
         if incoming.kind in UNPROMPTED:
             await self._first.handle(incoming)
             return
+        if incoming.kind is IncomingKind.NOTES:
+            await self._take_notes(incoming)
+            return
         me = await self._bot.me()
         try:
             received = normalise(incoming.payload, me, self._bot)
@@ -95,9 +99,11 @@ class Dispatch:
                 await self._handle_update(incoming, received)
 
     async def _handle_update(self, incoming: Incoming, received: Received) -> None:
+        """A handler that plays a turn returns it."""
+        notes = None
         try:
             async with self._database.transaction() as stores:
-                await self._dispatcher.feed_update(
+                played = await self._dispatcher.feed_update(
                     self._bot,
                     received.update,
                     received=received,
@@ -105,7 +111,10 @@ class Dispatch:
                     stores=stores,
                     answer=_responder(stores, incoming, received),
                 )
-                await stores.inbox.finish(incoming)
+                if isinstance(played, StoredTurn) and played.trace.unnoted:
+                    notes = await stores.inbox.keep_for_notes(incoming, played.id)
+                else:
+                    await stores.inbox.finish(incoming)
         except LeaseLostError:
             raise
         except Exception as error:
@@ -114,6 +123,27 @@ class Dispatch:
                 await self._after_outage(incoming, received, error)
             else:
                 await self._after_failure(incoming, received, error)
+        else:
+            if notes:
+                await self._take_notes(notes)
+
+    async def _take_notes(self, incoming: Incoming) -> None:
+        """If this keeps failing, the facts are lost, but the exchange can still be recalled."""
+        participant = None
+        try:
+            async with self._database.transaction() as stores:
+                turn = await stores.turns.get(incoming.payload["turn"])
+                if turn and incoming.failures < TRIES and incoming.leases <= LEASES:
+                    participant = await Participant.of(stores, turn)
+            async with self._database.transaction() as stores:
+                if participant:
+                    await self._turns.learn(stores, participant)
+                await stores.inbox.finish(incoming)
+        except LeaseLostError:
+            raise
+        except Exception as error:
+            await self._count_failure(incoming, "Drawing a message's facts", error)
+            await self._try_later(incoming, error)
 
     async def _after_outage(self, incoming: Incoming, received: Received, error: Exception) -> None:
         if outages.has_waited_enough(incoming):
@@ -130,15 +160,21 @@ class Dispatch:
     async def _after_failure(
         self, incoming: Incoming, received: Received, error: Exception
     ) -> None:
+        await self._count_failure(incoming, f"Handling update {received.update.update_id}", error)
+        if incoming.failures and isinstance(error, HungTurnError):  # It has waited enough.
+            await self._give_up(incoming, received)
+        else:
+            await self._try_later(incoming, error)
+
+    async def _count_failure(self, incoming: Incoming, work: str, error: Exception) -> None:
         async with self._database.autocommit() as stores:
             # A turn whose conversation was erased meanwhile can't be stored, which is no failure.
             if isinstance(error, IntegrityError) and not await stores.inbox.holds(incoming):
                 raise LeaseLostError
-        log.error("Handling update %d failed", received.update.update_id, exc_info=error)
+        log.error("%s failed", work, exc_info=error)
         metrics.FAILURES.inc()
-        if incoming.failures and isinstance(error, HungTurnError):  # It has waited enough.
-            await self._give_up(incoming, received)
-            return
+
+    async def _try_later(self, incoming: Incoming, error: Exception) -> None:
         async with self._database.transaction() as stores:
             delay = 0.5 * (incoming.failures + 1)
             await stores.inbox.postpone(incoming, delay, failed=not is_outage(error))

@@ -45,5 +45,6 @@ class TurnThreads:
             raise HungTurnError(
                 f"The models gave no reply within {self._seconds:g} s (INCHARACTER_TURN_SECONDS)."
             ) from None
-        metrics.TURN_SECONDS.labels(outcome.route).observe(sum(outcome.timings.values()) / 1000)
+        if outcome.timings:  # Notes alone are no turn, and have none.
+            metrics.TURN_SECONDS.labels(outcome.route).observe(sum(outcome.timings.values()) / 1000)
         return outcome

@@ -7,7 +7,7 @@ from agent.dialogue import Cue, Line
 from bot.research.ab_test import persona_for
 from memory.stores import Stores
 from memory.stores.vectors import Scope
-from memory.tables.chats import Chat, StoredConversation
+from memory.tables.chats import Chat, StoredConversation, StoredTurn
 from memory.tables.personas import Persona
 from memory.tables.queues import Incoming
 
@@ -31,6 +31,13 @@ class Participant:
         persona = await persona_for(stores, chat, topic_id)
         conversation = await stores.chats.conversation(chat, persona, topic_id)
         return cls(chat, conversation, persona, speaker_id)
+
+    @classmethod
+    async def of(cls, stores: Stores, turn: StoredTurn) -> "Participant":
+        """Returns a turn's speaker in its conversation, even if another persona plays there now."""
+        conversation = await stores.session.get_one(StoredConversation, turn.conversation_id)
+        chat = await stores.session.get_one(Chat, conversation.chat_id)
+        return cls(chat, conversation, await stores.personas.get(turn.persona_id), turn.speaker_id)
 
     @property
     def scope(self) -> Scope:
@@ -66,3 +73,18 @@ class UserMessage:
     """Set, with no `text`, when the character is to write first."""
     is_reply: bool = False
     """Whether it replies to a message, even to one that can't be quoted."""
+
+    @classmethod
+    def of(cls, turn: StoredTurn, quoted: StoredTurn | None = None) -> "UserMessage":
+        """Returns the message that a turn answered, which may have replied to `quoted`."""
+        return cls(
+            turn.message,
+            turn.message_id,
+            Line(quoted.reply, by_bot=True) if quoted else None,
+            turn.quoted_turn_id,
+            turn.message_start,
+            forwarded=turn.forwarded,
+            sent_at=turn.sent_at,
+            medium=turn.trace.medium,
+            is_reply=turn.trace.is_reply,
+        )

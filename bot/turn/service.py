@@ -11,7 +11,7 @@ from time import perf_counter
 
 from agent.agent import Agent
 from agent.concerns import Classifier, Concern
-from agent.dialogue import Kind, Line, Mode, Outcome, Route, System, Turn
+from agent.dialogue import Fact, Kind, Mode, Outcome, Route, System, Turn
 from agent.history import MAX_EXCHANGES, history, last_talk, referents, staying
 from agent.protocols import ModelError, Recall
 from agent.view import out_of_view
@@ -31,7 +31,7 @@ from bot.turn.reminders import settle, without_promise
 from bot.turn.reminders.settlement import Settlement
 from bot.turn.rows import character_of, past_turn
 from bot.turn.safeguards import Safeguards
-from bot.turn.storing import Loaded, erase, store, stored_turn
+from bot.turn.storing import Loaded, erase, store, store_notes, stored_turn
 from memory.database import Database
 from memory.stores import Stores
 from memory.tables.chats import Person, StoredConversation, StoredTurn, Withdrawal
@@ -65,6 +65,20 @@ class TurnService:
     ) -> StoredTurn:
         return await self._play(stores, participant, said)
 
+    async def learn(self, stores: Stores, participant: Participant) -> StoredTurn | None:
+        """Draws the facts of the speaker's last turn if it is `unnoted`, and then returns it.
+
+        Whoever plays a turn calls this once it is committed, before the speaker's next one.
+        """
+        last = await self.last(participant)
+        if last is None or not last.trace.unnoted or last.forgotten:
+            return None
+        loaded = await self._load(participant, UserMessage.of(last), last, ())
+        reply = last.reply if last.route == Route.GENERATED else ""
+        stored = [Fact(it.text, Kind(it.kind)) for it in last.trace.added]
+        outcome = await self._run(loaded, partial(loaded.agent.learn, reply=reply, stored=stored))
+        return await store_notes(stores, last.id, outcome.added)
+
     async def retry(self, stores: Stores, participant: Participant) -> StoredTurn | None:
         """Answers the speaker's last message anew, if there is one.
 
@@ -88,18 +102,7 @@ class TurnService:
             return last
         async with self._database.transaction() as reading:
             quoted = await reading.turns.get(last.quoted_turn_id) if last.quoted_turn_id else None
-        line = Line(quoted.reply, by_bot=True) if quoted else None
-        said = UserMessage(
-            last.message,
-            last.message_id,
-            line,
-            last.quoted_turn_id,
-            last.message_start,
-            forwarded=last.forwarded,
-            sent_at=last.sent_at,
-            medium=last.trace.medium,
-            is_reply=last.trace.is_reply,
-        )
+        said = UserMessage.of(last, quoted)
         return await self._play(stores, participant, said, last, [*last.trace.avoided, last.reply])
 
     async def edit(
@@ -298,17 +301,19 @@ class TurnService:
         if settled := await settle(self._database, participant, said, loaded):
             if settled.aside:
                 with suppress(ModelError):  # A reminder doesn't depend on the generator.
-                    fixed = await self._run(replace(loaded, turn=settled.aside), Agent.note)
+                    fixed = await self._run(replace(loaded, turn=settled.aside), loaded.agent.note)
             return replace(fixed, reply=f"{fixed.reply}\n\n{settled.reply}".strip()), None, settled
-        outcome = await self._run(loaded)
+        # A stored turn lacks the words that its message replied to, and the notes need those.
+        reply_first = participant.speaker_id is not None and not said.quoted
+        outcome = await self._run(loaded, partial(loaded.agent.respond, reply_first=reply_first))
         return await without_promise(self._database, participant, loaded, outcome), None, None
 
     async def _run(
-        self, loaded: Loaded, step: Callable[[Agent, Turn, Recall], Outcome] | None = None
+        self, loaded: Loaded, step: Callable[[Turn, Recall], Outcome] | None = None
     ) -> Outcome:
         """Runs the agent's models: `respond`, or another step."""
         agent, turn = loaded.agent, loaded.turn
-        work = partial(step, agent) if step else agent.respond
+        work = step or agent.respond
         # New canon has no vectors yet, and after a change of encoder nothing has.
         await embed_stale(self._database, agent.encoder, loaded.scope)
         recall = StoredRecall(self._database, loaded.scope, agent.encoder.name)

@@ -8,7 +8,7 @@ from agent.concerns import Concern
 from agent.dialogue import Fact, Kind, NewFact, Outcome, Retraction, Turn
 from bot.turn.participant import Participant, UserMessage
 from bot.turn.rows import stored_fact
-from bot.turn.trace import trace_of
+from bot.turn.trace import trace_of, with_notes
 from memory.stores import Stores
 from memory.stores.passages import Piece
 from memory.stores.vectors import Scope
@@ -89,8 +89,14 @@ async def store(
         await stores.facts.restore(_ids(retraction.restored))
         await stores.turns.retract(stored.trace.retracts)
     await _learn(stores, stored, outcome.added)
-    if stored.speaker_id and any(new.fact.kind is Kind.USER for new in outcome.added):
-        await stores.check_ins.look_at(stored.speaker_id)
+
+
+async def store_notes(stores: Stores, turn_id: int, notes: Sequence[NewFact]) -> StoredTurn | None:
+    """Adds to a stored turn the facts that were drawn after its reply, unless it is erased."""
+    if stored := await stores.turns.get(turn_id):
+        stored.trace = with_notes(stored.trace, notes)
+        await _learn(stores, stored, notes)
+    return stored
 
 
 async def _learn(stores: Stores, stored: StoredTurn, added: Sequence[NewFact]) -> None:
@@ -104,6 +110,8 @@ async def _learn(stores: Stores, stored: StoredTurn, added: Sequence[NewFact]) -
             await stores.facts.displace([fact.id], min(notes))
     if newer:
         stored.trace = stored.trace.without(lambda quote: quote.fact_id in newer)
+    if stored.speaker_id and any(new.fact.kind is Kind.USER for new in added):
+        await stores.check_ins.look_at(stored.speaker_id)
 
 
 async def erase(stores: Stores, participant: Participant, retraction: Retraction) -> None:

@@ -5,7 +5,7 @@ from datetime import tzinfo
 from textwrap import shorten
 from typing import Any
 
-from agent.dialogue import Fact, Kind, Outcome, Retraction
+from agent.dialogue import Fact, Kind, NewFact, Outcome, Retraction
 from bot.translation import gettext as _
 from bot.turn.media import Medium
 from memory.tables.chats import StoredTurn
@@ -33,14 +33,8 @@ def trace_of(
         safeguard=safeguard,
         used=[UsedFact(**_fields(it.fact), score=it.score) for it in outcome.used],
         episodes=[it.id for it in outcome.episodes if it.id is not None],
-        added=[
-            AddedFact(
-                kind=new.fact.kind.value,
-                text=str(new.fact),
-                replaces=[KnownFact(**_fields(old)) for old in new.replaces],
-            )
-            for new in outcome.added
-        ],
+        added=_added(outcome.added),
+        unnoted=outcome.unnoted,
         taken_back=[KnownFact(**_fields(fact)) for fact in undoable.facts],
         restored=[RestoredFact(**_fields(it), ended_by=it.ended_by) for it in retraction.restored],
         retracts=sorted(undoable.turn_ids),
@@ -64,6 +58,11 @@ def trace_of(
         is_reply=is_reply,
         reviewable=safeguard is None,
     )
+
+
+def with_notes(trace: Trace, notes: Sequence[NewFact]) -> Trace:
+    """Completes a trace that was `unnoted`."""
+    return trace.model_copy(update={"added": trace.added + _added(notes), "unnoted": False})
 
 
 def summary(turn: StoredTurn) -> dict[str, Any]:
@@ -119,6 +118,17 @@ def explain(
         lines += [_("retired ({kind}): {text}").format_map(dict(old)) for old in fact.replaces]
     rejected = _("rejected ({score:.2f}): {text} ✗ {against}")
     return "\n".join([*lines, *(rejected.format_map(dict(it)) for it in trace.rejected)])
+
+
+def _added(facts: Sequence[NewFact]) -> list[AddedFact]:
+    return [
+        AddedFact(
+            kind=new.fact.kind.value,
+            text=str(new.fact),
+            replaces=[KnownFact(**_fields(old)) for old in new.replaces],
+        )
+        for new in facts
+    ]
 
 
 def _fields(fact: Fact) -> dict[str, Any]:

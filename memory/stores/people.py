@@ -14,7 +14,7 @@ from memory.stores.store import Store
 from memory.tables.chats import Chat, Person, StoredConversation, StoredTurn
 from memory.tables.facts import StoredFact
 from memory.tables.personas import Persona
-from memory.tables.queues import UNPROMPTED, Incoming
+from memory.tables.queues import UNPROMPTED, Incoming, IncomingKind
 
 
 class People(Store):
@@ -71,7 +71,7 @@ class People(Store):
     async def waiting(self, person_id: int) -> Sequence[dict[str, Any]]:
         """Returns their updates that wait for a turn."""
         query = select(Incoming).filter_by(person_id=person_id, quick=False)
-        query = query.where(col(Incoming.kind).not_in(UNPROMPTED))
+        query = query.where(col(Incoming.kind).not_in([*UNPROMPTED, IncomingKind.NOTES]))
         return [row.payload for row in await self._session.exec(query.order_by(col(Incoming.id)))]
 
     async def erase(self, person_id: int, asked_in: Incoming | None = None) -> None:

@@ -170,11 +170,21 @@ class Inbox(_Queue[Incoming]):
         if item.quick or item.delayed:  # A turn may have been waiting for it.
             await self._announce(self.lane(quick=False))
 
+    async def keep_for_notes(self, item: Incoming, turn_id: int) -> Incoming:
+        """In place of `finish`. The row keeps its lease, so no later turn there gets past it."""
+        row = await self._held(item)
+        row.kind, row.payload, row.failures = IncomingKind.NOTES, {"turn": turn_id}, 0
+        return row
+
+    async def has_notes_due(self, item: Incoming) -> bool:
+        """Tells whether the facts of the sender's last message in that chat are still to come."""
+        same = {"person_id": item.person_id, "telegram_chat_id": item.telegram_chat_id}
+        query = select(Incoming.id).filter_by(kind=IncomingKind.NOTES, **same)
+        return (await self._session.exec(query)).first() is not None
+
     async def add_transcript(self, item: Incoming, text: str) -> dict[str, Any]:
         """Gives a leased voice message its text, and returns the payload as it then stands."""
-        held = select(Incoming).filter_by(id=item.id, worker=item.worker, leases=item.leases)
-        if (row := (await self._session.exec(held.with_for_update())).first()) is None:
-            raise LeaseLostError
+        row = await self._held(item)
         row.payload = row.payload | {"message": row.payload["message"] | {"text": storable(text)}}
         return row.payload
 
@@ -224,6 +234,13 @@ class Inbox(_Queue[Incoming]):
     async def expire_receipts(self) -> None:
         expired = col(Receipt.created_at) < func.now() - RECEIPTS_KEPT
         await self._session.exec(delete(Receipt).where(expired))
+
+    async def _held(self, item: Incoming) -> Incoming:
+        """Locks a leased row, and returns it as it stands."""
+        held = select(Incoming).filter_by(id=item.id, worker=item.worker, leases=item.leases)
+        if (row := (await self._session.exec(held.with_for_update())).first()) is None:
+            raise LeaseLostError
+        return row
 
     async def _resume(self) -> None:
         """Makes the two oldest delayed rows due. The rate then doubles with each success, and so

@@ -59,12 +59,14 @@ class IncomingKind(StrEnum):
     """Send the reminder whose id is in the payload."""
     CHECK_IN = "check-in"
     """Write to the person first, if there is a reason."""
+    NOTES = "notes"
+    """Draw the facts of the turn whose id is in the payload. Its reply has gone ahead."""
 
 
 WITHDRAWALS = (IncomingKind.CONSENT_WITHDRAWAL, IncomingKind.ERASURE_PROMPT, IncomingKind.ERASURE)
 """The kinds that no limit may drop."""
 UNPROMPTED = (IncomingKind.REMINDER, IncomingKind.CHECK_IN)
-"""The kinds whose payload is no update."""
+"""The kinds that no update has brought."""
 
 
 class Incoming(Queued, table=True):

@@ -1,5 +1,3 @@
-from threading import Barrier
-
 import pytest
 
 from agent.agent import ATTEMPTS, Agent
@@ -335,31 +333,33 @@ def test_a_generator_that_minds_age_is_given_it_however_long_ago_it_was_said(pro
     assert list(generator.prompts[0].age[:1]) == [age] * (profile is TUNED)
 
 
-def test_notes_are_taken_while_the_reply_is_written(monkeypatch):
-    def drafting(_):
-        both.wait()
-        return "Sweet."
+@pytest.mark.parametrize(
+    ("profile", "reply_first", "forwarded", "unnoted"),
+    [
+        (TUNED, True, False, True),
+        (TUNED, False, False, False),
+        (TUNED, True, True, False),
+        (INSTRUCT, True, False, False),
+    ],
+)
+def test_only_slow_notes_are_left_for_after_the_reply(profile, reply_first, forwarded, unnoted):
+    agent = Agent(ScriptedGenerator("I ski.", profile=profile), WordEncoder(), LastWordChecker())
+    turn, memory = Turn("I keep bees.", forwarded=forwarded), Notebook(agent.encoder, [])
+    outcome = agent.respond(turn, memory, reply_first=reply_first)
+    assert outcome.unnoted is unnoted
+    assert len(outcome.added) == (0 if unnoted else 2 - forwarded)
 
-    conversation, generator = talk(drafting, profile=TUNED)
-    both, claims = Barrier(2, timeout=20), generator.claims
 
-    def noting(prompt):
-        if not prompt.lines[-1].by_bot:
-            both.wait()
-        return claims(prompt)
-
-    monkeypatch.setattr(generator, "claims", noting)
-    assert conversation.say("I keep bees.").reply == "Sweet."
-    assert held(conversation, Kind.USER) == ["I keep bees."]
-
-
-def test_a_reply_written_meanwhile_is_dropped_if_the_message_ends_a_fact():
-    conversation, generator = talk("Nice.", "Still Oslo?", "Bergen it is.", profile=TUNED)
-    conversation.say("I live in Oslo.")
-    assert conversation.say("I live in Bergen.").reply == "Bergen it is."
-    shown = [[fact.text for fact in it.facts] for it in generator.prompts[1:]]
-    assert ["I live in Oslo." in facts for facts in shown] == [True, False]
-    assert held(conversation, Kind.USER) == ["I live in Bergen."]
+def test_a_sent_reply_gives_the_facts_that_are_new_and_contradict_nothing():
+    reply = "I like jam. I like tea. I live in Oslo."
+    agent = Agent(ScriptedGenerator(profile=TUNED), WordEncoder(), LastWordChecker())
+    memory = Notebook(agent.encoder, [Fact("I live in Bergen.")])
+    stored = [Fact("I like jam.", Kind.IMPROVISED)]
+    learnt = agent.learn(Turn("I keep bees."), memory, reply=reply, stored=stored)
+    assert [new.fact for new in learnt.added] == [
+        Fact("I keep bees.", Kind.USER),
+        Fact("I like tea.", Kind.IMPROVISED),
+    ]
 
 
 def test_a_generator_is_told_how_the_next_turn_will_open():

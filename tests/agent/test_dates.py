@@ -167,6 +167,11 @@ def test_a_gap_is_said_in_words(gap, said):
         ("I fly next week.", 8, "I fly in the week of 11 January 2027 (this week)."),
         ("Я лечу в следующем месяце.", 0, "Я лечу в феврале 2027 года (next month)."),
         ("I've swum since May 2026.", 0, "I've swum since May 2026 (8 months ago)."),
+        ("I have tickets for March 14.", 59, "I have tickets for March 14 (in 8 days)."),
+        ("2 февраля у меня отпуск.", 30, "2 февраля (3 days ago, now past) у меня отпуск."),
+        ("I got married on 3 June.", 0, "I got married on 3 June."),
+        ("My exam is on 4 January.", 0, "My exam is on 4 January."),
+        ("У меня день рождения 3 мая.", 200, "У меня день рождения 3 мая."),
         ("My birthday is on 3 May.", 0, "My birthday is on 3 May."),
     ],
 )

@@ -1,3 +1,7 @@
+import json
+from dataclasses import replace
+from unittest.mock import Mock
+
 import pytest
 
 from agent.protocols import ModelUnavailableError
@@ -33,6 +37,22 @@ async def test_a_script_stops_at_a_failure_and_its_message_is_kept(terminal, sta
         await terminal.answer_lines(["Good", "Fails", "Never read"])
     await terminal.converse(["/retry"], traced=False)
     assert await sql(TURNS) == [("Good", "Fine.", None), ("Fails", "At last.", None)]
+
+
+async def test_a_slow_generator_s_facts_follow_even_an_interrupted_turn(
+    terminal, stage, sql, capsys, monkeypatch
+):
+    agent = stage.turns.agent
+    agent.profile = replace(agent.profile, notes_slowly=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(terminal, "_say", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            await terminal.converse(["I have asthma."], traced=False)
+    facts = "SELECT text FROM fact WHERE kind = 'user' ORDER BY id"
+    assert await sql(facts) == []
+    await terminal.answer_lines(["I live in Hull."])
+    assert json.loads(capsys.readouterr().out)["user_facts_added"] == ["I live in Hull."]
+    assert await sql(facts) == ["I have asthma.", "I live in Hull."]
 
 
 async def test_each_new_chat_opens_with_the_next_greeting(stage, database, capsys):

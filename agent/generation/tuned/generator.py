@@ -72,6 +72,8 @@ class TunedGenerator:
             return Intent(Plan.TELL, prompt.template)
         if prompt.mode is Mode.GMK:
             return Intent(Plan.INVENT)
+        if prompt.by_the_clock:  # The model miscounts days.
+            return Intent(Plan.RECALL, prompt.by_the_clock)
         if prompt.mode is Mode.MODEL:
             del scores[Plan.INVENT]
         return Intent(max(scores, key=lambda plan: scores[plan] + _bias(plan, prompt)))
@@ -82,7 +84,7 @@ class TunedGenerator:
             case Plan.INVENT:
                 point = self._invented(prompt, draw)
             case Plan.RECALL:
-                point = self._recalled(prompt, draw)
+                point = planned.point or self._recalled(prompt, draw)
             case Plan.DENY:
                 denying = self.sequences.point(prompt, planned)
                 point = self._write(denying, draw, self.profile.fact_tokens)

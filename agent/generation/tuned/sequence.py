@@ -139,7 +139,7 @@ class ChatSequences:
     def openings(self, prompt: Prompt, instructions: Sequence[str]) -> list[list[int]]:
         """Returns how the prompts for the next message will open, whatever that says."""
         coming = replace(prompt, lines=[*prompt.lines, Line("")])
-        return [self._noting(coming), self._talk(coming), *map(self._chat, instructions)]
+        return [self._talk(coming), *map(self._chat, instructions), self._noting(coming)]
 
     def read(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids))).strip()

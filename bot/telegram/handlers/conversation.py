@@ -91,7 +91,7 @@ async def talk(
     database: Database,
     incoming: Incoming,
     received: Received,
-) -> None:
+) -> StoredTurn:
     # During an outage, every try would show the character typing.
     async with nullcontext() if incoming.delayed else typing(bot, answer):
         burst = await gather(database, await bot.me(), participant, incoming, received, said, turns)
@@ -99,6 +99,7 @@ async def talk(
     await stores.inbox.take(burst.taken)
     await send_reply(answer, participant, turn, settings)
     await ask_when_due(answer, stores, turn)
+    return turn
 
 
 async def edit(
@@ -110,11 +111,12 @@ async def edit(
     participant: Participant,
     turns: TurnService,
     settings: Settings,
-) -> None:
+) -> StoredTurn | None:
     async with typing(bot, answer):
         turn = await turns.edit(stores, participant, said)
     if turn:
         await send_reply(answer, participant, turn, settings)
+    return turn
 
 
 async def retry(
@@ -125,13 +127,14 @@ async def retry(
     participant: Participant,
     turns: TurnService,
     settings: Settings,
-) -> None:
+) -> StoredTurn | None:
     async with typing(bot, answer):
         turn = await turns.retry(stores, participant)
     if turn:
         await send_reply(answer, participant, turn, settings)
     else:
         await answer(why_no_retry(await turns.last(participant)))
+    return turn
 
 
 async def undo(

@@ -98,12 +98,12 @@ async def retry(
     participant: Participant,
     turns: TurnService,
     settings: Settings,
-) -> None:
+) -> StoredTurn | None:
     """Answers the last message anew. Intake has made this press wait for the turns before it."""
     last = await turns.last(participant)
     if last is None or last.id != turn.id:
         await answer.call(press.answer(_("Only my latest reply to you can be tried again.")))
-        return
+        return None
     with suppress(AiogramError):  # Not through the outbox, or the button would spin all turn.
         await bot(press.answer(), request_timeout=3)
     async with typing(bot, answer):
@@ -114,6 +114,7 @@ async def retry(
     else:
         await answer(why_no_retry(last))
     await _redraw(press, answer, under_reply(turn, retry=False))
+    return again
 
 
 async def type_scores(

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 UPDATE_KINDS = ["message", "edited_message", "callback_query", "message_reaction", "my_chat_member"]
 IN_TURN_ORDER = frozenset({"retry", "undo", "reset", "persona"})
 """Commands that act on the turns before them, and so wait for those. The rest go ahead."""
+_AFTER_NOTES = frozenset({"facts", "memory", "mydata", "why"})
+"""Commands that show what a turn has stored, and so wait if its reply has gone ahead of that."""
 _ALBUM_WAIT = timedelta(seconds=1.5)
 """Telegram delivers an album's items as separate updates, within moments of each other."""
 
@@ -49,6 +51,9 @@ async def accept(database: Database, me: User, updates: Sequence[Any], settings:
             for chat_id in closed:
                 await stores.stop_writing_to(chat_id)
             arrivals = [it for received, it in candidates if await is_for_bot(stores, received)]
+            for received, (_, row) in candidates:
+                if received.command in _AFTER_NOTES and await stores.inbox.has_notes_due(row):
+                    row.quick = False
             await admit(stores, arrivals, settings.queue_limit)
             for old_id, new_id in moves:
                 await stores.groups.move(old_id, new_id)

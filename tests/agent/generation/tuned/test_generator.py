@@ -293,6 +293,13 @@ def test_a_reply_about_the_user_opens_with_the_answer_as_it_was_read(trained, re
     assert writer.thought().endswith("</think>\nYou row.")
 
 
+@pytest.mark.parametrize(("plan", "opens"), [(Plan.TELL, True), (Plan.WARN, False)])
+def test_the_clock_s_answer_opens_the_reply_unless_a_warning_is_due(trained, plan, opens):
+    prompt = Prompt([Line("how long was i gone")], by_the_clock="We last talked 3 days ago.")
+    reply = Writer(trained, "Missed you.", plans=[plan]).draft(prompt).reply
+    assert reply == "We last talked 3 days ago. " * opens + "Missed you."
+
+
 def test_a_retry_may_read_another_answer(trained):
     writer = Writer(trained, "You row.", "", plans=[Plan.RECALL])
     again = Sampling(temperature=writer.generator.profile.retry_temperature)
@@ -419,7 +426,7 @@ def test_the_longest_turn_fits_the_context(trained):
 def test_the_next_turn_opens_as_it_was_prepared(trained):
     sequences = ChatSequences.of(trained)
     talk = Prompt([Line("hi"), Line("Hello!", by_bot=True)], opening=[Fact("I row.")], now=NOW)
-    noting, chat, judging = sequences.openings(talk, ["Judge."])
+    chat, judging, noting = sequences.openings(talk, ["Judge."])
     coming = replace(talk, lines=[*talk.lines, Line("any pets")])
     pairs = [(noting, sequences.notes(coming)), (chat, sequences.plan(coming))]
     for opening, segment in [*pairs, (judging, sequences.asking("Judge.", "A case."))]:
