@@ -8,9 +8,16 @@ from itertools import chain
 from agent.consistency.filter import SOURCE, Filter, Label
 from agent.consistency.questions import lead_up
 from agent.dialogue import Fact
-from agent.lasting import WORTH_NOTING, WORTH_QUOTING, WORTH_READING, lasting
+from agent.lasting import (
+    WORTH_ADDING,
+    WORTH_NOTING,
+    WORTH_QUOTING,
+    WORTH_READING,
+    WORTH_REREADING,
+    lasting,
+)
 from agent.profile import Profile
-from agent.protocols import NoteTaker, Prompt, Rereader
+from agent.protocols import NoteTaker, Prompt, Rereader, answering
 from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
@@ -26,6 +33,8 @@ _OPENING = 120
 _PASSAGE = SOURCE - _OPENING - 1
 _CLAIMS_A_PASSAGE = 8
 _LONGEST_FACT = 240
+_TOWARDS_SURE = 0.75
+"""Where the bar for a first reading lies between the checker's two, if a second can follow."""
 _SYMBOL_RUN = re.compile(r"(\W{8})\W+")
 
 
@@ -93,27 +102,43 @@ class Extractor:
         return kept + self.borne_out(source, question, own)
 
     def _checked_notes(self, reading: Prompt, source: str, question: str) -> list[str]:
-        """A refused note shows that a message probably tells something, and was misread.
+        """Returns the note-taker's claims that are borne out.
 
-        So it is read again if it can be, and both readings need more support.
+        If it can, it reads a user's message again: where a claim is doubtful, which suggests a
+        misreading, and where the message tells much, of which one reading misses a part. If the
+        first reading finds nothing, that stands, since the second takes sarcasm at its word.
         """
-        background = " ".join(map(str, reading.background))
-
-        def supported(claims: Sequence[str], *, surely: bool) -> list[str]:
-            """A note may owe a name to the background, and the rest to the message."""
-            kept = self.borne_out(source, question, claims, surely=surely)
-            left = [it for it in claims if background and it not in kept]
-            return kept + self.borne_out(source, background, left, surely=surely)
-
-        claims = self._notes.claims(reading)[:_CLAIMS_A_PASSAGE]
-        kept = supported(claims, surely=False)
-        refused = [it for it in claims if it not in kept]
-        if not (refused and isinstance(self._notes, Rereader)) or reading.lines[-1].by_bot:
+        checker = self._filter.checker
+        first = self._support(self._notes.claims(reading), reading, source, question)
+        if reading.lines[-1].by_bot or not isinstance(self._notes, Rereader):
+            return [it for it in first if first[it] >= checker.borne_out]
+        bar = checker.borne_out + _TOWARDS_SURE * (checker.surely_borne_out - checker.borne_out)
+        refused = [it for it in first if first[it] < checker.borne_out]
+        kept = [it for it in first if first[it] >= bar and not self.borne_out(it, "", refused)]
+        if not first or (len(kept) == len(first) and not self._tells_much(reading.lines[-1].text)):
             return kept
-        kept = [it for it in supported(kept, surely=True) if not self.borne_out(it, "", refused)]
-        again = supported(self._lasting(self._notes.claims_again(reading)), surely=True)
-        known = self.borne_out(" ".join(kept), "", again) if kept else []
-        return kept + [it for it in again if it not in known]
+        notes = self._lasting(self._notes.claims_again(reading), WORTH_ADDING)
+        second = self._support(notes, reading, source, question)
+        sure = [it for it in second if second[it] >= checker.surely_borne_out]
+        known = self.borne_out(" ".join(kept), "", sure) if kept else []
+        return kept + [it for it in sure if it not in known]
+
+    def _support(
+        self, claims: Sequence[str], reading: Prompt, source: str, question: str
+    ) -> dict[str, float]:
+        """Scores each claim. One may owe a name to the background, and the rest to the message."""
+        claims = list(dict.fromkeys(claims))[:_CLAIMS_A_PASSAGE]
+        found = dict.fromkeys(claims, 0.0)
+        background = " ".join(map(str, reading.background))
+        for before in [question, *filter(None, [background])]:
+            unsure = [it for it in claims if found[it] < self._filter.checker.surely_borne_out]
+            chances = self._filter.support([(answering(before, source), it) for it in unsure])
+            found |= {it: max(found[it], new) for it, new in zip(unsure, chances, strict=True)}
+        return found
+
+    def _tells_much(self, said: str) -> bool:
+        parts = [part for it in sentences(said) for part in (it, *statements(it))]
+        return max(lasting(parts, self._filter.encoder).values(), default=-1) > WORTH_REREADING
 
     def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
         """Returns the note-taker's claims on a passage whose most lasting part has this score."""
@@ -123,9 +148,9 @@ class Extractor:
             return []
         return self._lasting(self._notes.claims(reading))
 
-    def _lasting(self, notes: Sequence[str]) -> list[str]:
+    def _lasting(self, notes: Sequence[str], bar: float = WORTH_NOTING) -> list[str]:
         scores = lasting(notes, self._filter.encoder)
-        return [note for note in scores if scores[note] > WORTH_NOTING]
+        return [note for note in scores if scores[note] > bar]
 
     def _passed_over(
         self,

@@ -17,6 +17,8 @@ WORTH_READING, WORTH_NOTING, WORTH_QUOTING = -0.3, -0.2, -0.1
 """The scores from which a passage goes to a note-taker, its note is kept, and a speaker's own words
 are. Lives have more wordings than examples can show, so all are under 0.
 """
+WORTH_REREADING, WORTH_ADDING = 0.3, 0.1
+"""The scores from which a passage gets a second reading, and a note of that reading is kept."""
 _TELLS = "tells"
 _WORDING = WordingModel("lasting.txt", others=["subjects.txt"])
 _fitted: dict[tuple[str, int], tuple[Matrix, float]] = {}

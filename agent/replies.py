@@ -27,6 +27,7 @@ _PASSED = "so it has already happened"
 _OF_USER = {
     frozenset({Subject.SPEAKER}): True,
     frozenset({Subject.PERSONA}): False,
+    frozenset({Subject.PERSONA, Subject.TALK}): False,
     frozenset({Subject.TELLS}): False,
 }
 

@@ -70,7 +70,16 @@ class Inquiry:
 
     @cached_property
     def _about(self) -> Set[Subject]:
-        return set() if self.turn.forwarded else subjects(self.turn.message, self.encoder)
+        about = set() if self.turn.forwarded else subjects(self.turn.message, self.encoder)
+        return about | {Subject.PERSONA} if about == {Subject.TALK} and self._asks_again else about
+
+    @property
+    def _asks_again(self) -> bool:
+        """Whether it asks what the persona said, in the words of one of the persona's facts."""
+        asked = set(map(stem, self._question.words))
+        own = self._sure(self.own) if asked and self._question.of_bot else []
+        shared = (asked & set(map(stem, search_words(str(it.fact)))) for it in own)
+        return any(2 * len(it) >= len(asked) for it in shared)
 
     @cached_property
     def _question(self) -> Question:

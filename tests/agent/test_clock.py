@@ -38,6 +38,13 @@ def test_a_generator_that_is_told_no_date_has_the_clock_answer_for_it(question, 
     assert answer(question, INSTRUCT).route is Route.GENERATED
 
 
+def test_a_generator_is_handed_the_clock_s_answer_only_if_nothing_else_is_asked():
+    conversation, generator = talk("One.", "Two.", "Three.", profile=INSTRUCT)
+    for message in ("what time is it", "what time is it? where do you live?", "hello"):
+        conversation.say(message, NOW)
+    assert [it.by_the_clock for it in generator.prompts] == ["It's 15:04.", "", ""]
+
+
 @pytest.mark.parametrize(
     "message",
     [

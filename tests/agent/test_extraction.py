@@ -7,7 +7,7 @@ from agent.extraction import Extractor
 from agent.news import compared
 from agent.notebook import Notebook
 from agent.profile import INSTRUCT, TUNED, marker_profile
-from agent.protocols import Comparison, Draft, Prompt, question_of
+from agent.protocols import Comparison, Draft, Prompt, answering, question_of, words_of
 from agent.statements import statements
 from bot.bench.scripted import LastWordChecker, ScriptedGenerator, WordEncoder, scripted_agent
 from tests.agent.test_agent import held, talk
@@ -57,7 +57,8 @@ SAILS, ROWS, SWIMS = "I have a boat.", "I work as a coach.", "I live in Hull."
 @pytest.mark.parametrize(
     ("first", "second", "support", "kept"),
     [
-        ([SAILS], [ROWS], {SAILS: 0.6, ROWS: 1}, [SAILS]),
+        ([SAILS], [ROWS], {SAILS: 0.85, ROWS: 1}, [SAILS]),
+        ([SAILS], [ROWS], {SAILS: 0.6, ROWS: 1}, [ROWS]),
         ([SWIMS], [ROWS], {ROWS: 1}, [ROWS]),
         ([SWIMS], [ROWS], {ROWS: 0.6}, []),
         ([SWIMS, SAILS], [], {SAILS: 0.6}, []),
@@ -66,11 +67,19 @@ SAILS, ROWS, SWIMS = "I have a boat.", "I work as a coach.", "I live in Hull."
         ([SWIMS], ["I am so tired today."], {"I am so tired today.": 1}, []),
     ],
 )
-def test_a_refused_note_brings_a_second_reading_and_a_higher_bar(first, second, support, kept):
+def test_a_doubtful_note_brings_a_second_reading(first, second, support, kept):
     extractor = Extractor(
         TwoReadings(first, second), TUNED, Filter(Supporting(support), WordEncoder())
     )
     assert extractor.facts(Prompt([Line("Any news?", by_bot=True), Line("lots")])) == kept
+
+
+@pytest.mark.parametrize(("first", "kept"), [([SAILS], [SAILS, ROWS]), ([], [])])
+def test_a_message_that_tells_much_is_read_again_if_it_gave_a_note(first, kept):
+    checker = Supporting({SAILS: 1, ROWS: 1})
+    extractor = Extractor(TwoReadings(first, [ROWS]), TUNED, Filter(checker, WordEncoder()))
+    said = Line("I have a boat and I work as a coach")
+    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), said])) == kept
 
 
 def test_a_note_may_owe_a_name_to_an_earlier_fact():
@@ -179,12 +188,12 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     conversation, _ = talk("How is Leeds?", "Nice.", profile=INSTRUCT)
     conversation.say("me and my wife Ann live in Leeds")
     asked = []
-    monkeypatch.setattr(
-        Filter, "bears_out", lambda _, *case, **__: asked.append(case) or [False] * len(case[-1])
-    )
+    monkeypatch.setattr(Filter, "support", lambda _, cases: asked.extend(cases) or [0] * len(cases))
     monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["My wife Ann is a vet."])
     conversation.say("shes a vet")
-    assert asked[0][:2] == ("shes a vet", "me and my wife Ann live in Leeds | How is Leeds?")
+    assert asked[0][0] == answering(
+        "me and my wife Ann live in Leeds | How is Leeds?", "shes a vet"
+    )
 
 
 @pytest.mark.parametrize(
@@ -195,13 +204,11 @@ def test_a_claim_is_held_against_the_message_that_says_who_she_is(monkeypatch):
     ],
 )
 def test_the_checker_sees_the_sentence_that_frames_a_claim(profile, frame, said, monkeypatch):
-    sources = []
-    monkeypatch.setattr(
-        Filter, "bears_out", lambda _, *case, **__: sources.append(case[0]) or [True] * len(case[2])
-    )
+    asked = []
+    monkeypatch.setattr(Filter, "support", lambda _, cases: asked.extend(cases) or [1] * len(cases))
     monkeypatch.setattr(ScriptedGenerator, "claims", lambda *_: ["I am a pilot."])
     talk("Nice.", profile=profile)[0].say(said)
-    assert frame in next(it for it in sources if "pilot" in it)
+    assert frame in next(words_of(said) for said, _ in asked if "pilot" in words_of(said))
 
 
 def test_a_long_reply_leaves_room_for_the_message_before_it():

@@ -26,7 +26,7 @@ _DANGER = -6.3
 _HEAD_START = 1.0
 """For the plans that make nothing up: to tell or, if memory has no answer, to say so."""
 _WRONG_PERSON = 4.0
-"""What the plans that answer about the persona lose, if the message asks about the user."""
+"""What the plans that answer about the persona lose, if the user or their talk is asked about."""
 _NOT_ASKED = 2.0
 """What Recall loses if it plainly doesn't: less, since it may still assume a shared past."""
 
@@ -146,7 +146,7 @@ class TunedGenerator:
 
 def _bias(plan: Plan, prompt: Prompt) -> float:
     """Returns what retrieval adds to a plan's logit. The adapter often mistakes whose "I" it is."""
-    if prompt.of_user and plan in (Plan.TELL, Plan.INVENT):
+    if (prompt.of_user or prompt.unremembered) and plan in (Plan.TELL, Plan.INVENT):
         return -_WRONG_PERSON
     if prompt.of_user is False and plan is Plan.RECALL:
         return -_NOT_ASKED

@@ -40,9 +40,9 @@ User: "I have a parrot. My parrot Kiwi has died."
 Question: "shall i get kiwi a new cage"
 Answer in English: You told me that Kiwi has died.
 
-Yesterday, user: "i grew up in Tula" You: "Nice town."
-Question: "откуда я, помнишь"
-Ответ, на «ты»: Ты из Тулы.
+Yesterday, user: "i painted the shed green" You: "Nice."
+Question: "в какой цвет я сарай покрасил, помнишь"
+Ответ, на «ты»: Ты покрасил сарай в зелёный.
 
 User: "My boiler check is on Monday 4 May 2026 (9 days ago, so it has already happened)."
 Question: "is the boiler man still to come"
@@ -55,7 +55,11 @@ Question: "я уже летал в сочи?"
 User: "I live in Bath. I hate spiders."
 You: "I love hot soup."
 Question: "whats my fave soup"
-Answer in English: I don't remember you telling me your favourite soup."""
+Answer in English: I don't remember you telling me your favourite soup.
+
+Those examples are about other people. Use nothing from them."""
+_NO_NOTES = "There are no other notes on this user."
+"""Without it, the model takes an answer from the examples."""
 _FRAMES = Frames(ours="", theirs='User: "{}"', episode='{when}, user: "{said}" You: "{reply}"')
 
 
@@ -67,7 +71,7 @@ def case(briefing: Briefing, prompt: Prompt) -> str:
     parts = [
         prompt.speaker and f'User: "My name is {briefing.quoted(prompt.speaker)}."',
         *(f'{"You" if line.by_bot else "User"}: "{quotable(line.text)}"' for line in earlier),
-        *briefing.recalled(theirs, _FRAMES),
+        *(briefing.recalled(theirs, _FRAMES) or [_NO_NOTES]),
         briefing.today(prompt),  # Last, or a date in an earlier line is taken for it.
         f'Question: "{quotable(asked.text)}"',
     ]

@@ -1,7 +1,7 @@
-"""The question that has the base take notes on a message which the adapter has misread.
+"""The question that has the base take notes on a message, after the adapter.
 
-The adapter may turn a beginning into an ending, or guess who someone is. The base keeps to the
-words, but notes more chatter.
+The adapter may turn a beginning into an ending, guess who someone is, or stop early. The base keeps
+to the words, but notes more chatter.
 """
 
 from agent.consistency.questions import lead_up

@@ -89,6 +89,18 @@ def test_a_small_generator_sees_one_person_s_facts(message, shown):
     assert len({it.fact.kind for it in used}) == 1
 
 
+@pytest.mark.parametrize(
+    ("message", "is_known"),
+    [("which band did you mention", True), ("which book did you mention", False)],
+)
+def test_what_the_persona_said_is_remembered_if_one_of_its_facts_has_it(message, is_known):
+    facts = [Fact("My band is Low.", Kind.IMPROVISED), Fact("Did you know I ski?")]
+    conversation, generator = talk("Hm.", facts=facts, profile=INSTRUCT)
+    conversation.say(message)
+    [prompt] = generator.prompts
+    assert (prompt.unremembered, prompt.of_user) == ((False, False) if is_known else (True, None))
+
+
 def test_a_prompt_says_when_memory_has_nothing_on_the_user():
     conversation, generator = talk("Hm.", "Rome.", "Nice.", "Oslo.", profile=INSTRUCT)
     for message in (

@@ -316,11 +316,18 @@ def test_the_user_s_life_is_read_in_the_order_told_and_without_earlier_replies(t
     assert ("You sail." in case) != of_user
 
 
+@pytest.mark.parametrize("facts", [[], [Fact("I ski.")], [Fact("I row.", Kind.USER)]])
+def test_the_reader_is_told_when_nothing_on_the_user_was_found(trained, facts):
+    case = reading.case(ChatSequences.of(trained).briefing, Prompt([Line("my sport?")], facts))
+    assert ("no other notes" in case) != ("I row." in case)
+
+
 @pytest.mark.parametrize(
     ("lead", "known", "plan"),
     [
         (2, {}, Plan.TELL),
         (2, {"of_user": True}, Plan.RECALL),
+        (3, {"unremembered": True}, Plan.RECALL),
         (-2, {}, Plan.RECALL),
         (-2, {"of_user": False}, Plan.TELL),
         (6, {"of_user": True}, Plan.TELL),
