@@ -25,6 +25,7 @@ def by_the_clock(turn: Turn, about: Set[Subject]) -> str:
         Subject.TIME: format_time(turn.now.time(), "HH:mm", locale=language),
     }
     if turn.last_talk:
-        gap = turn.last_talk - turn.now
+        days = turn.last_talk.astimezone(turn.now.tzinfo).date() - turn.now.date()
+        gap = days if days.days < -1 else turn.last_talk - turn.now  # People count by the calendar.
         told[Subject.GAP] = format_timedelta(gap, threshold=2, add_direction=True, locale=language)
     return " ".join(_ANSWERS[it][language].format(told[it]) for it in told if it in about)

@@ -115,13 +115,22 @@ class Extractor:
         bar = checker.borne_out + _TOWARDS_SURE * (checker.surely_borne_out - checker.borne_out)
         refused = [it for it in first if first[it] < checker.borne_out]
         kept = [it for it in first if first[it] >= bar and not self.borne_out(it, "", refused)]
-        if not first or (len(kept) == len(first) and not self._tells_much(reading.lines[-1].text)):
-            return kept
-        notes = self._lasting(self._notes.claims_again(reading), WORTH_ADDING)
-        second = self._support(notes, reading, source, question)
-        sure = [it for it in second if second[it] >= checker.surely_borne_out]
+        if first and (len(kept) < len(first) or self._tells_much(reading.lines[-1].text)):
+            return kept + self._read_again(self._notes, reading, source, question, kept)
+        return kept
+
+    def _read_again(
+        self, reader: Rereader, reading: Prompt, source: str, question: str, kept: Sequence[str]
+    ) -> list[str]:
+        """Returns what a second reading adds, without the notes that only join those `kept`."""
+        *before, last = reading.lines
+        if not words(said := _in_earnest(last.text)):
+            return []
+        notes = reader.claims_again(replace(reading, lines=(*before, replace(last, text=said))))
+        found = self._support(self._lasting(notes, WORTH_ADDING), reading, source, question)
+        sure = [it for it in found if found[it] >= self._filter.checker.surely_borne_out]
         known = self.borne_out(" ".join(kept), "", sure) if kept else []
-        return kept + [it for it in sure if it not in known]
+        return [it for it in sure if it not in known and len(self.borne_out(it, "", kept)) < 2]
 
     def _support(
         self, claims: Sequence[str], reading: Prompt, source: str, question: str

@@ -38,6 +38,12 @@ def test_a_generator_that_is_told_no_date_has_the_clock_answer_for_it(question, 
     assert answer(question, INSTRUCT).route is Route.GENERATED
 
 
+def test_days_since_the_last_talk_are_counted_by_the_calendar():
+    conversation, _ = talk()
+    conversation.say("Bye", NOW - timedelta(hours=43))
+    assert conversation.say("when did we last talk?", NOW).reply == "We last talked 2 days ago."
+
+
 def test_a_generator_is_handed_the_clock_s_answer_only_if_nothing_else_is_asked():
     conversation, generator = talk("One.", "Two.", "Three.", profile=INSTRUCT)
     for message in ("what time is it", "what time is it? where do you live?", "hello"):

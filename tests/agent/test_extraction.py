@@ -52,6 +52,7 @@ class Supporting(LastWordChecker):
 
 
 SAILS, ROWS, SWIMS = "I have a boat.", "I work as a coach.", "I live in Hull."
+BOTH = f"{SAILS} {ROWS} I am 40."
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,7 @@ SAILS, ROWS, SWIMS = "I have a boat.", "I work as a coach.", "I live in Hull."
         ([SAILS], [ROWS], {SAILS: 0.85, ROWS: 1}, [SAILS]),
         ([SAILS], [ROWS], {SAILS: 0.6, ROWS: 1}, [ROWS]),
         ([SWIMS], [ROWS], {ROWS: 1}, [ROWS]),
+        (["I ski.", SAILS, ROWS], [BOTH], {SAILS: 1, ROWS: 1, BOTH: 1}, [SAILS, ROWS]),
         ([SWIMS], [ROWS], {ROWS: 0.6}, []),
         ([SWIMS, SAILS], [], {SAILS: 0.6}, []),
         ([SWIMS, SAILS], [SAILS, ROWS], {SAILS: 1, ROWS: 1}, [SAILS, ROWS]),
@@ -80,6 +82,13 @@ def test_a_message_that_tells_much_is_read_again_if_it_gave_a_note(first, kept):
     extractor = Extractor(TwoReadings(first, [ROWS]), TUNED, Filter(checker, WordEncoder()))
     said = Line("I have a boat and I work as a coach")
     assert extractor.facts(Prompt([Line("Any news?", by_bot=True), said])) == kept
+
+
+def test_text_to_translate_gets_no_second_reading():
+    checker = Supporting({ROWS: 1})
+    extractor = Extractor(TwoReadings([SWIMS], [ROWS]), TUNED, Filter(checker, WordEncoder()))
+    said = Line("translate into Dutch: I work as a coach")
+    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), said])) == []
 
 
 def test_a_note_may_owe_a_name_to_an_earlier_fact():

@@ -47,8 +47,10 @@ class TunedGenerator:
 
     def claims_again(self, prompt: Prompt) -> list[str]:
         case = rereading.case(self.sequences.briefing, prompt)
-        asked = self.sequences.asking(rereading.INSTRUCTION, case, rereading.opening(prompt))
-        return facts_in(self._write(asked, Sampling(), _NOTE_TOKENS))
+        opening = rereading.opening(prompt)
+        asked = self.sequences.asking(rereading.INSTRUCTION, case, opening)
+        written = self._write(asked, Sampling(), _NOTE_TOKENS)
+        return facts_in(written.partition(opening)[0])  # It may go on to a list of its own.
 
     def yes_odds(self, instruction: str, case: str) -> float:
         """Returns the log-odds that the model answers Yes, and not No, to `case`."""

@@ -356,7 +356,7 @@ def test_a_reaction_does_not_open_as_an_earlier_one_did(trained, plan, written, 
 
 
 def test_both_readings_of_a_message_see_its_background_and_the_second_has_no_adapter(trained):
-    writer = Writer(trained, "My newt Pip died.", "My newt Pip ran off.\nNone")
+    writer = Writer(trained, "My newt Pip died.", "My newt Pip ran off.\nNotes in English: I ski.")
     prompt = Prompt([Line("pip ran off")], background=[Fact("My newt is Pip.", Kind.USER)])
     generator, sequences = writer.generator, writer.generator.sequences
     generator.claims(prompt)
