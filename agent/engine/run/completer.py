@@ -32,8 +32,8 @@ from agent.tally import WRITTEN
 
 CACHED_BYTES = 128 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
-_USUAL_TOKENS = 320
-"""With a sequence this long in every slot, the decoder holds all the memory that it may."""
+_RUNNING_BYTES = 400 * 2**20
+"""For the keys and values of the sequences that run together. One alone may take more."""
 _CHUNK = 256
 """Tokens read in one run. The runtime keeps the working memory of its largest."""
 _AHEAD = 32
@@ -91,6 +91,7 @@ class EngineCompleter:
     ) -> None:
         self._decoder = decoder
         self._phrases = phrases
+        self._most_tokens = _RUNNING_BYTES // decoder.state(0, 1).nbytes
         self._prefixes = PrefixCache(cached_bytes)
         self._worker = single_core_thread("completer")
         self._waiting: deque[list[_Sequence]] = deque()
@@ -185,7 +186,7 @@ class EngineCompleter:
         if sequences[0].request.sampling.beams or not self._running:
             return not self._running
         tokens = sum(len(each.ids) for each in (*self._running, *sequences))
-        return len(self._running) + len(sequences) <= SLOTS and tokens <= SLOTS * _USUAL_TOKENS
+        return len(self._running) + len(sequences) <= SLOTS and tokens <= self._most_tokens
 
     def _prefill(self) -> None:
         """Reads the next prompt, once for all of its candidates."""
@@ -266,5 +267,6 @@ class EngineCompleter:
             sequence.end()
 
     def _release(self, slot: int, length: int) -> None:
-        if slot >= _WARM_SLOTS and length > _USUAL_TOKENS:
+        """A slot that is within its share keeps its memory, which takes time to get again."""
+        if slot >= _WARM_SLOTS and length > self._most_tokens // SLOTS:
             self._decoder.release(slot)

@@ -207,6 +207,16 @@ def test_beams_are_those_of_transformers_even_amid_other_texts(generator, stop):
     assert found == [TorchCompleter(model).complete(request) for request in requests]
 
 
+def test_no_more_sequences_run_together_than_their_memory_allows(monkeypatch):
+    monkeypatch.setattr("agent.engine.run.completer._RUNNING_BYTES", 4 * 130)
+    decoder = Summing()
+    requests = [completion([number] * 40, 20, stop=()) for number in range(8)]
+    with ThreadPoolExecutor(len(requests)) as pool:
+        found = list(pool.map(engine(decoder).complete, requests))
+    assert found == [decoder.greedy(request) for request in requests]
+    assert max(rows for rows, _ in decoder.runs) <= 3
+
+
 def test_a_text_stops_at_the_end_of_the_context(generator):
     request = completion([5] * (CONTEXT - 3), stop=())
     [ids] = engine(Decoder(generator[1])).complete(request)
