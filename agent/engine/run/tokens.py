@@ -10,7 +10,7 @@ from agent.generation.markers.phrases import Phrases, Proposal
 
 _COPY_CHANCES = (0.15, 0.45, 0.7)
 """That a copy goes on, when the last 1, 2, or 3 and more tokens have been seen before."""
-_WORTH = 0.1
+_WORTH = 0.15
 """A less likely proposal costs more time to check than it saves."""
 _MOST_PROPOSED = 11
 
