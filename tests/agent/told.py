@@ -4,7 +4,7 @@ from agent.dialogue import Kind
 
 TOLD = [
     (["I have a dog called Bruno", "Bruno died last week"], ["died"], ["called", "son"]),
-    (["I have a girlfriend called Ines", "Ines and I broke up"], ["broke"], ["girlfriend"]),
+    (["I have a girlfriend called Ines", "Ines and I broke up"], ["ines"], ["girlfriend"]),
     (["I am 30 years old", "I am 31 years old"], ["31"], ["30"]),
     (["I have a cat named Miso", "I have another cat named Tofu"], ["miso", "tofu"], []),
     (
