@@ -150,11 +150,20 @@ def test_an_instruction_model_that_falls_back_to_torch_says_so(tmp_path, convers
     assert "so it runs in torch" in capfd.readouterr().err
 
 
-@pytest.mark.parametrize("damage", ["flip", "cut", "graph", "lose"])
-def test_a_damaged_cache_is_made_again(tmp_path, conversions, models, capfd, damage):
+@pytest.mark.parametrize(
+    ("damage", "file"),
+    [
+        ("flip", "weights"),
+        ("flip", "tokens"),
+        ("cut", "weights"),
+        ("cut", "onnx"),
+        ("lose", "onnx"),
+    ],
+)
+def test_a_damaged_cache_is_made_again(tmp_path, conversions, models, capfd, damage, file):
     sources = Sources(encoder=tiny.retriever(tmp_path).folder)
     before = load_encoder(sources).candidates(["bees"])
-    [path] = models.glob("*/candidate.onnx" if damage in ("graph", "lose") else "*/cand*.weights")
+    [path] = models.glob(f"*/candidate.{file}")
     data = path.read_bytes()
     path.unlink()
     if damage != "lose":

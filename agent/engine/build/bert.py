@@ -58,7 +58,6 @@ class _Stack:
             raise UnsupportedError(body.config.model_type)
         self._heads = body.config.num_attention_heads
         self._graph = graph
-        self._ids = graph.input("ids", np.int64, ["n"])
         self._segments = graph.input("segments", np.int64, ["n"])
         self._places = graph.input("places", np.int64, ["n"])
         self.rows = graph.input("rows", np.int64, ["batch", "tokens"])
@@ -84,7 +83,7 @@ class _Stack:
 
     def _embed(self, extra: str | None) -> str:
         graph, tables = self._graph, self._body.embeddings
-        parts = [graph.lookup(tables.word_embeddings.weight, self._ids), *filter(None, [extra])]
+        parts = [graph.embedded(tables.word_embeddings.weight), *filter(None, [extra])]
         if not self.relative:
             positions = graph.op("Mod", self._places, self._length)
             parts.append(graph.op("Gather", tables.position_embeddings.weight, positions))

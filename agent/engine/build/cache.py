@@ -15,6 +15,7 @@ import xxhash
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from agent.engine.run import token_vectors
 from agent.engine.run.decoder import CONTEXT, GROUPS
 from agent.models.base import Base
 from agent.models.trained import Trained
@@ -52,7 +53,8 @@ def cache_root() -> Path:
 
 
 def is_converted(model: Trained | Base, role: Role) -> bool:
-    return _folder(model, role).is_dir()
+    """Whether it has graphs here. A model that only torch runs has none."""
+    return bool(_files(_folder(model, role), *_WEIGHTS))
 
 
 def converted(model: Trained | Base, role: Role) -> Path | None:
@@ -98,7 +100,7 @@ def _is_intact(folder: Path) -> bool:
 
 def _checksum(folder: Path) -> bytes:
     digest = xxhash.xxh3_128()
-    for path in _files(folder, *_WEIGHTS, "*.weights", "*.json"):
+    for path in _files(folder, *_WEIGHTS, "*.weights", f"*{token_vectors.SUFFIX}", "*.json"):
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest().encode()

@@ -21,6 +21,8 @@ from numpy.typing import DTypeLike, NDArray
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from agent.engine.run import token_vectors
+
 MICROSOFT = "com.microsoft"
 """The domain of the runtime's fused operators."""
 
@@ -100,9 +102,11 @@ class Graph:
         self.op("Split", x, outputs=names, axis=axis, num_outputs=parts)
         return names
 
-    def lookup(self, table: Tensor, ids: str) -> str:
-        """Rows of a table. The runtime maps it from disk, so unused rows take no memory."""
-        return self.op("Cast", self.op("Gather", table.half(), ids), to=onnx.TensorProto.FLOAT)
+    def embedded(self, table: Tensor) -> str:
+        """Writes the table of token vectors beside the graph, and adds the input for its rows."""
+        stored = table.detach().numpy().astype(token_vectors.STORED)
+        stored.tofile(self._path.with_suffix(token_vectors.SUFFIX))
+        return self.input(token_vectors.INPUT, np.float32, ["n", table.shape[1]])
 
     def layer_norm(self, x: str, norm: nn.LayerNorm) -> str:
         return self.op("LayerNormalization", x, norm.weight, norm.bias, epsilon=norm.eps)

@@ -24,9 +24,9 @@ def write_llama(
     load: Callable[[nn.Module], None] | None = None,
     adapter: ActivatedAdapter | None = None,
 ) -> None:
-    """Writes a graph that takes `ids` and gives the logits after the `wanted` ones.
+    """Writes a graph that takes tokens' vectors and gives the logits after the `wanted` ones.
 
-    The first `steps` ids each go on a sequence of their own, and the rest on one more sequence.
+    The first `steps` tokens each go on a sequence of their own, and the rest on one more sequence.
     `model` is used up a layer at a time. If its weights are still on disk, `load` reads those of
     one module, so that no more than a layer is ever in memory.
     """
@@ -37,11 +37,10 @@ def write_llama(
     load = load or (lambda _: None)
     load(body.embed_tokens)
     graph = Graph(path)
-    ids = graph.input("ids", np.int64, ["tokens"])
+    x, states = graph.embedded(body.embed_tokens.weight), body.embed_tokens(sample)
     wanted = graph.input("wanted", np.int64, ["wanted"])
-    adapted = graph.input("adapted", np.float32, ["tokens", 1]) if adapter else ""
-    attend = _Attention(graph, model, ids)
-    x, states = graph.lookup(body.embed_tokens.weight, ids), body.embed_tokens(sample)
+    adapted = graph.input("adapted", np.float32, ["n", 1]) if adapter else ""
+    attend = _Attention(graph, model, x)
     angles = body.rotary_emb(states, torch.arange(sample.shape[1])[None])
     body.embed_tokens = None
 
@@ -98,7 +97,7 @@ def _head_size(config: Any) -> int:
 class _Attention:
     """Adds attention in two groups: the operator takes many rows of one token, or one of many."""
 
-    def __init__(self, graph: Graph, model: Any, ids: str) -> None:
+    def __init__(self, graph: Graph, model: Any, embedded: str) -> None:
         self._graph, self._config = graph, model.config
         self._steps = graph.input("steps", np.int64, [1])
         self._last = {group: graph.input(f"last.{group}", np.int32, [group]) for group in GROUPS}
@@ -107,7 +106,8 @@ class _Attention:
             for group, last in self._last.items()
         }
         # Attention can't take no rows. With no steps it gets one, whose result is dropped.
-        self._rows, self._tokens = graph.op("Max", self._steps, [1]), graph.op("Shape", ids)
+        self._rows = graph.op("Max", self._steps, [1])
+        self._tokens = graph.op("Shape", embedded, end=1)
         angles = model.base_model.rotary_emb(torch.zeros(1), torch.arange(CONTEXT)[None])
         half = _head_size(self._config) // 2
         self._cos_and_sin = [graph.constant(table[0, :, :half]) for table in angles]

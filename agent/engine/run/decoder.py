@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from agent.engine.run.batching import on_engine_thread
 from agent.engine.run.runtime import open_session
+from agent.engine.run.token_vectors import INPUT, TokenVectors
 
 CONTEXT = 2048
 """The most tokens in one sequence, prompt and continuation together."""
@@ -30,6 +31,7 @@ class Decoder:
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
+        self._vectors = TokenVectors(path, self._session)
         past = [node for node in self._session.get_inputs() if node.name.startswith("past.long")]
         self._names = [node.name.removeprefix("past.long.") for node in past]
         self._vocabulary: int = self._session.get_outputs()[-1].shape[1]
@@ -61,7 +63,7 @@ class Decoder:
         are counted row by row. From position `adapted_from` on, a row goes through the adapter.
         """
         feed: dict[str, NDArray[Any]] = {
-            "ids": np.array([id_ for row in ids for id_ in row], np.int64),
+            INPUT: self._vectors.of([id_ for row in ids for id_ in row]),
             "steps": np.array([len(ids) - 1], np.int64),
             "last.short": np.array(cached[:-1] or [0], np.int32),
             "last.long": np.array([cached[-1] + len(ids[-1]) - 1], np.int32),

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from agent.engine.run.runtime import open_session
+from agent.engine.run.token_vectors import INPUT, TokenVectors
 
 
 class Embedder:
@@ -13,6 +14,7 @@ class Embedder:
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
+        self._vectors = TokenVectors(path, self._session)
 
     def __call__(
         self,
@@ -24,7 +26,7 @@ class Embedder:
         """(batch, tokens) each -> (batch, size)"""
         real = mask.numpy().astype(bool)
         feed = {
-            "ids": ids.numpy()[real],
+            INPUT: self._vectors.of(ids.numpy()[real].tolist()),
             "segments": (0 * ids if segments is None else segments).numpy()[real],
             "places": np.flatnonzero(real),
             "rows": real.cumsum().reshape(real.shape) - 1,
