@@ -36,7 +36,7 @@ class TurnThreads:
         future = in_own_thread(within(self._seconds)(respond))
         try:
             async with asyncio.timeout(self._seconds) as limit:
-                outcome = await asyncio.wrap_future(future)
+                return await asyncio.wrap_future(future)
         except (TimeoutError, DeadlineError) as error:
             if isinstance(error, TimeoutError) and not limit.expired():
                 raise
@@ -45,6 +45,3 @@ class TurnThreads:
             raise HungTurnError(
                 f"The models gave no reply within {self._seconds:g} s (INCHARACTER_TURN_SECONDS)."
             ) from None
-        if outcome.timings:  # Notes alone are no turn, and have none.
-            metrics.TURN_SECONDS.labels(outcome.route).observe(sum(outcome.timings.values()) / 1000)
-        return outcome

@@ -35,8 +35,7 @@ class Participant:
     @classmethod
     async def of(cls, stores: Stores, turn: StoredTurn) -> "Participant":
         """Returns a turn's speaker in its conversation, even if another persona plays there now."""
-        conversation = await stores.session.get_one(StoredConversation, turn.conversation_id)
-        chat = await stores.session.get_one(Chat, conversation.chat_id)
+        chat, conversation = await stores.chats.place_of(turn.conversation_id)
         return cls(chat, conversation, await stores.personas.get(turn.persona_id), turn.speaker_id)
 
     @property

@@ -15,6 +15,7 @@ from agent.dialogue import Fact, Kind, Mode, Outcome, Route, System, Turn
 from agent.history import MAX_EXCHANGES, history, last_talk, referents, staying
 from agent.protocols import ModelError, Recall
 from agent.view import out_of_view
+from bot.monitoring import metrics
 from bot.research.ab_test import Setup, setup_for
 from bot.research.generators import SplitGenerators
 from bot.settings import Settings
@@ -292,7 +293,7 @@ class TurnService:
         turn = loaded.turn
         fixed = Outcome("", Route.FALLBACK, turn.mode, turn.system, turn.seed)
         if said.cue:
-            return await write_first(loaded, self._run), None, None
+            return await write_first(loaded, self._reply), None, None
         if guarded := await asyncio.to_thread(self._guarded, said, loaded.last, known):
             concern, reply = guarded
             return replace(fixed, reply=reply), concern, None
@@ -305,19 +306,21 @@ class TurnService:
             return replace(fixed, reply=f"{fixed.reply}\n\n{settled.reply}".strip()), None, settled
         # A stored turn lacks the words that its message replied to, and the notes need those.
         reply_first = participant.speaker_id is not None and not said.quoted
-        outcome = await self._run(loaded, partial(loaded.agent.respond, reply_first=reply_first))
+        outcome = await self._reply(loaded, reply_first=reply_first)
         return await without_promise(self._database, participant, loaded, outcome), None, None
 
-    async def _run(
-        self, loaded: Loaded, step: Callable[[Turn, Recall], Outcome] | None = None
-    ) -> Outcome:
-        """Runs the agent's models: `respond`, or another step."""
+    async def _reply(self, loaded: Loaded, *, reply_first: bool = False) -> Outcome:
+        outcome = await self._run(loaded, partial(loaded.agent.respond, reply_first=reply_first))
+        metrics.TURN_SECONDS.labels(outcome.route).observe(sum(outcome.timings.values()) / 1000)
+        return outcome
+
+    async def _run(self, loaded: Loaded, step: Callable[[Turn, Recall], Outcome]) -> Outcome:
+        """Runs one of the agent's steps on its models."""
         agent, turn = loaded.agent, loaded.turn
-        work = step or agent.respond
         # New canon has no vectors yet, and after a change of encoder nothing has.
         await embed_stale(self._database, agent.encoder, loaded.scope)
         recall = StoredRecall(self._database, loaded.scope, agent.encoder.name)
-        outcome = await self.threads.run(lambda: work(turn, recall))
+        outcome = await self.threads.run(lambda: step(turn, recall))
         if loaded.scope.speaker_id is None:
             outcome.added = [new for new in outcome.added if new.fact.kind is not Kind.USER]
         return outcome

@@ -71,6 +71,10 @@ class Chats(Store):
         initial = {"ordinal": ordinal.scalar_subquery()}
         return await self._find_or_make(StoredConversation, initial, **place)
 
+    async def place_of(self, conversation_id: int) -> tuple[Chat, StoredConversation]:
+        conversation = await self._session.get_one(StoredConversation, conversation_id)
+        return await self._session.get_one(Chat, conversation.chat_id), conversation
+
     async def hold(self, conversation: StoredConversation) -> None:
         """Makes others who hold this conversation wait until the transaction ends."""
         lock = func.pg_advisory_xact_lock(Lock.CONVERSATION.value, conversation.id % 2**31)
