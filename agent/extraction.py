@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import replace
 from itertools import chain
 
 from agent.consistency.filter import SOURCE, Filter, Label
@@ -22,7 +21,7 @@ from agent.retrieval.questions import Question
 from agent.retrieval.subjects import Subject, subject_of
 from agent.sharing import give_way
 from agent.statements import statements
-from agent.text import clauses, language_of, passages, sentences, words
+from agent.text import clauses, language_of, opens_with_a_pronoun, passages, sentences, words
 from agent.wording import LANGUAGES
 
 MOST_CLAIMS = 32
@@ -48,7 +47,7 @@ class Extractor:
 
     def facts(self, prompt: Prompt) -> list[str]:
         """Returns what the writer of the prompt's last line says of their own life."""
-        question, (*before, last) = lead_up(prompt.lines), prompt.lines
+        question, last = lead_up(prompt.lines), prompt.lines[-1]
         said = _SYMBOL_RUN.sub(r"\1 ", last.text[:_LONGEST])
         doubted = self._profile.misreads_users and not last.by_bot
         found: list[str] = []
@@ -59,8 +58,7 @@ class Extractor:
                 # How a text opens, as with "Translate this:", can change what all of it means.
                 source = f"{passages(said, _OPENING)[0]} {part}"
             if words(read := _in_earnest(part) if doubted else part):
-                reading = replace(prompt, lines=(*before, replace(last, text=read)))
-                found += self._of_passage(reading, source, question, doubted=doubted)
+                found += self._of_passage(prompt.saying(read), source, question, doubted=doubted)
             if len(found) >= MOST_CLAIMS:
                 break
         return list(dict.fromkeys(found))[:MOST_CLAIMS]
@@ -107,6 +105,7 @@ class Extractor:
         If it can, it reads a user's message again: where a claim is doubtful, which suggests a
         misreading, and where the message tells much, of which one reading misses a part. If the
         first reading finds nothing, that stands, since the second takes sarcasm at its word.
+        What both readings pass over is kept as it was typed.
         """
         checker = self._filter.checker
         first = self._support(self._notes.claims(reading), reading, source, question)
@@ -114,19 +113,36 @@ class Extractor:
             return [it for it in first if first[it] >= checker.borne_out]
         bar = checker.borne_out + _TOWARDS_SURE * (checker.surely_borne_out - checker.borne_out)
         refused = [it for it in first if first[it] < checker.borne_out]
+        if refused and reading.background:  # To repeat what it was shown is no misreading.
+            repeated = self.borne_out(" ".join(map(str, reading.background)), "", refused)
+            refused = [it for it in refused if it not in repeated]
+            first = {it: first[it] for it in first if it not in repeated}
         kept = [it for it in first if first[it] >= bar and not self.borne_out(it, "", refused)]
-        if first and (len(kept) < len(first) or self._tells_much(reading.lines[-1].text)):
-            return kept + self._read_again(self._notes, reading, source, question, kept)
-        return kept
+        said = reading.lines[-1].text
+        if first and (len(kept) < len(first) or self._tells_much(said)):
+            kept += self._read_again(self._notes, reading, source, question, kept)
+        return kept and kept + self.borne_out(source, question, self._left(said, kept), surely=True)
+
+    def _left(self, said: str, kept: Sequence[str]) -> list[str]:
+        """Returns the lasting clauses that are clear by themselves, and that no note covers."""
+        stated = (part for it in sentences(_in_earnest(said)) for part in statements(_stated(it)))
+        own = self._lasting([it for it in stated if len(it) <= _LONGEST_FACT], WORTH_ADDING)
+        noted = self.borne_out(" ".join(kept), "", own)
+        return [
+            it
+            for it in own[:_CLAIMS_A_PASSAGE]
+            if not (it in noted or opens_with_a_pronoun(it) or self.borne_out(it, "", kept))
+        ]
 
     def _read_again(
         self, reader: Rereader, reading: Prompt, source: str, question: str, kept: Sequence[str]
     ) -> list[str]:
         """Returns what a second reading adds, without the notes that only join those `kept`."""
-        *before, last = reading.lines
-        if not words(said := _in_earnest(last.text)):
+        if not words(said := _in_earnest(reading.lines[-1].text)):
             return []
-        notes = reader.claims_again(replace(reading, lines=(*before, replace(last, text=said))))
+        notes = [
+            it for it in reader.claims_again(reading.saying(said)) if not opens_with_a_pronoun(it)
+        ]
         found = self._support(self._lasting(notes, WORTH_ADDING), reading, source, question)
         sure = [it for it in found if found[it] >= self._filter.checker.surely_borne_out]
         known = self.borne_out(" ".join(kept), "", sure) if kept else []

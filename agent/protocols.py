@@ -194,6 +194,10 @@ class Prompt:
         """The last line's text, and that of the line which it answers, if there is one."""
         return self.lines[-1].text, "".join(line.text for line in self.lines[-2:-1])
 
+    def saying(self, text: str) -> "Prompt":
+        """Returns the prompt with other words in its last line."""
+        return replace(self, lines=(*self.lines[:-1], replace(self.lines[-1], text=text)))
+
     def followed_by(self, reply: str) -> "Prompt":
         return replace(self, lines=(*self.lines, Line(reply, by_bot=True)))
 

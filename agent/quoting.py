@@ -11,6 +11,7 @@ from agent.protocols import Draft
 from agent.retrieval.questions import Question
 from agent.retrieval.retriever import Retrieved
 from agent.retrieval.subjects import OF_MEMORY, Subject
+from agent.statements import statements
 from agent.text import language_of
 
 _TOLD = {"en": ("You told me: ", "“{}”"), "ru": ("С твоих слов: ", "«{}»")}
@@ -26,15 +27,15 @@ def quotation(turn: Turn, found: Retrieved, profile: Profile) -> Candidate | Non
     if not (found.about & OF_MEMORY or found.asks_by_name):
         return None
     episodes = [] if Question.read(turn.message, None).of_bot else found.episodes
-    said = [_as_fact(it, turn) for it in episodes if it.message]
+    said = [as_fact(it, turn) for it in episodes if it.message]
     told = _answering(turn, found, profile, alone=not said)
     if not (facts := [*(it.fact for it in told), *said]):
         return None
     return Candidate(Draft(_quoted(facts, turn)), Route.FALLBACK, told, exact=True)
 
 
-def _as_fact(episode: Episode, turn: Turn) -> Fact:
-    """Its "tomorrow" needs a date only if it was said on another day."""
+def as_fact(episode: Episode, turn: Turn) -> Fact:
+    """Returns an episode's message. Its "tomorrow" needs a date only if said on another day."""
     is_today = episode.at and turn.now and episode.at.date() == turn.now.date()
     return Fact(episode.message, Kind.USER, at=None if is_today else episode.at)
 
@@ -53,7 +54,8 @@ def _answering(turn: Turn, found: Retrieved, profile: Profile, *, alone: bool) -
         )
     tied = [it for it in told[:_MOST] if found.asks_by_name or it.score > told[0].score - _TIED]
     is_one = len(tied) == 1 or not (found.about & OF_MEMORY or any(it.fact.past for it in tied))
-    is_plain = is_one and reads_fact and reads_message and not _is_over(best, turn)
+    is_simple = len(statements(best.text)) == 1 and not _is_over(best, turn)
+    is_plain = is_one and is_simple and reads_fact and reads_message
     return [] if is_plain and alone else tied
 
 

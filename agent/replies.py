@@ -12,13 +12,12 @@ from agent.drafts import Candidate, Checked, DraftChecker
 from agent.extraction import Extractor
 from agent.profile import Profile
 from agent.protocols import Draft, Generator, Prompt, Sampling
-from agent.quoting import quotation
-from agent.retrieval.questions import Question, search_words
+from agent.quoting import as_fact, quotation
+from agent.retrieval.questions import Question
 from agent.retrieval.retriever import Retrieved, Retriever
 from agent.retrieval.subjects import OF_CLOCK, Subject
 from agent.stock_lines import dont_remember
 from agent.systems import PIPELINES, BankUse, Grounding
-from agent.text import stem
 from agent.wording import LANGUAGES
 
 BEAMS = 4
@@ -44,7 +43,10 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
         mode=turn.mode if may_invent else Mode.MODEL,
         language=found.language,
         template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
-        episodes=tuple(found.episodes),
+        episodes=tuple(
+            replace(it, message=as_of(as_fact(it, turn), turn.now, _PASSED).text)
+            for it in found.episodes
+        ),
         of_user=_OF_USER.get(frozenset(found.about)),
         unremembered=found.unremembered,
         by_the_clock=by_the_clock(turn, found.about) if asks_the_clock else "",
@@ -68,8 +70,8 @@ class Writer:
             yield Candidate(Draft(answer), Route.FALLBACK, exact=True)
         if quoting := quotation(turn, found, profile):
             yield quoting
-        if found.unremembered and not profile.admits_ignorance and self._has_no_clue():
-            yield Candidate(Draft(dont_remember(turn, found.language)), Route.FALLBACK)
+        if self._may_guess and self._has_no_clue():
+            yield self._admission()
         close = (found.bank_score or 0) >= reply_threshold
         if not profile.writes(found.language):
             # All that can be said in this language is a fact's own words, or a line of the bank.
@@ -96,18 +98,39 @@ class Writer:
             again = attempt or turn.avoid
             temperature = profile.retry_temperature if again else profile.temperature
             written = self.generator.draft(prompt, Sampling(attempt + 1, temperature, seed))
-        return [Candidate(draft, Route.GENERATED, found.facts, prompt) for draft in written]
+        return [
+            self._admission()
+            if self._is_a_guess(draft)
+            else Candidate(draft, Route.GENERATED, found.facts, prompt)
+            for draft in written
+        ]
+
+    @property
+    def _may_guess(self) -> bool:
+        """Whether memory has no sure answer, and the generator can't be told so."""
+        return self.found.unremembered and not self.generator.profile.admits_ignorance
+
+    def _is_a_guess(self, draft: Draft) -> bool:
+        """Whether an answer about the user takes nothing from what the user has said."""
+        if not self._may_guess:
+            return False
+        turn, answer = self.turn, Question.read(draft.reply, None)
+        said = [it.fact.text for it in self.found.facts] + [it.text for it in turn.history]
+        return answer.shared_with(" ".join(said)) <= answer.shared_with(turn.message)
+
+    def _admission(self) -> Candidate:
+        return Candidate(Draft(dont_remember(self.turn, self.found.language)), Route.FALLBACK)
 
     def _has_no_clue(self) -> bool:
         """Whether neither a doubtful fact nor the history can tell the generator the answer."""
         turn, found = self.turn, self.found
         if not self.generator.profile.writes(found.language):
             return True
-        asked = set(map(stem, Question.read(turn.message, turn.now).words))
-        said = {stem(word) for line in turn.history for word in search_words(line.text)}
+        asked = Question.read(turn.message, turn.now)
+        said = asked.shared_with(" ".join(line.text for line in turn.history))
         # Of a shared past, it would invent the rest from any fact.
         has_fact = found.facts and Subject.SPEAKER in found.about
-        return not (has_fact or 2 * len(asked & said) > len(asked))
+        return not (has_fact or 2 * len(said) > len(asked.words))
 
 
 @dataclass(frozen=True)

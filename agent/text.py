@@ -48,6 +48,13 @@ _FEWEST_LETTERS = 8
 _SAMPLE = 4096
 """How many of a text's characters are read to tell its language."""
 _loading = Lock()
+_THIRD_PERSON = frozenset(
+    """he hes him his she shes her they theyre their
+    он она они его её ее ему ей им их него неё нее них""".split()  # noqa: SIM905
+)
+_OWN = frozenset({"my", "our", "мой", "моя", "мои", "меня", "наш", "наша"})
+_OPENING = 3
+"""Words."""
 
 
 def sentences(text: str) -> list[str]:
@@ -203,3 +210,9 @@ def _loaded_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def opens_with_a_pronoun(text: str) -> bool:
+    """Whether a text is about a "he" or a "she" whom only an earlier one names."""
+    opening = words(text)[:_OPENING]
+    return not _THIRD_PERSON.isdisjoint(opening) and _OWN.isdisjoint(opening)

@@ -58,6 +58,8 @@ def tense_at(text: str, place: int) -> Tense:
     if _RUSSIAN.search(opening + ending):
         earlier = []  # It has no verb for "is": «сдал теорию, в пятницу вождение».
     own = [*_verbs(opening)][-1:] or [*_verbs(ending)]
+    if not own and _has_infinitive(opening + ending):  # «во вторник сдавать отчёт»
+        return Tense.FUTURE
     around = (tense for clause in (*reversed(earlier), *later) for tense in _verbs(clause))
     return own[0] if own else next(around, Tense.FUTURE)
 
@@ -87,6 +89,11 @@ def _verbs(clause: str) -> Iterator[Tense]:
                 yield Tense.FUTURE if _PRESENT.fullmatch(word) else Tense.PAST
         elif word in ("am", "is", "are", "will"):
             yield Tense.FUTURE
+
+
+def _has_infinitive(clause: str) -> bool:
+    russian = filter(_RUSSIAN.match, _WORD.findall(clause))
+    return any(analyser().parse(word)[0].tag.POS == "INFN" for word in russian)
 
 
 @cache

@@ -4,15 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from agent.dialogue import Fact, Passage
-from agent.text import names, stem, words
-
-_THIRD_PERSON = frozenset(
-    """he hes him his she shes her they theyre their
-    он она они его её ее ему ей им их него неё нее них""".split()  # noqa: SIM905
-)
-_OWN = frozenset({"my", "our", "мой", "моя", "мои", "меня", "наш", "наша"})
-_OPENING = 3
-"""Words."""
+from agent.text import names, opens_with_a_pronoun, stem, words
 
 
 def later_turns(turn_ids: Collection[int], passages: Sequence[Passage]) -> list[int]:
@@ -21,7 +13,7 @@ def later_turns(turn_ids: Collection[int], passages: Sequence[Passage]) -> list[
     said = [next(run) for _, run in groupby(own, lambda it: it.position)]
     places, found = {it.position for it in passages if it.turn_id in turn_ids}, []
     for it in said:
-        if it.position - 1 in places and _opens_with_a_pronoun(it.text):
+        if it.position - 1 in places and opens_with_a_pronoun(it.text):
             places.add(it.position)
             found.append(it.turn_id)
     return found
@@ -35,11 +27,6 @@ def further_facts(
 
     def goes_on(fact: Fact) -> bool:
         by_name = not named.isdisjoint(map(stem, words(fact.text)[:1]))
-        return by_name or (fact.turn_id in later and _opens_with_a_pronoun(fact.text))
+        return by_name or (fact.turn_id in later and opens_with_a_pronoun(fact.text))
 
     return [fact for fact in facts if fact not in going and goes_on(fact)]
-
-
-def _opens_with_a_pronoun(text: str) -> bool:
-    opening = words(text)[:_OPENING]
-    return not _THIRD_PERSON.isdisjoint(opening) and _OWN.isdisjoint(opening)

@@ -11,9 +11,9 @@ from agent.protocols import Encoder, Recall
 from agent.retrieval.episodes import EVERY_EXCHANGE, recalled
 from agent.retrieval.naming import naming
 from agent.retrieval.queries import score
-from agent.retrieval.questions import Question, looks_back, search_words
+from agent.retrieval.questions import Question, looks_back
 from agent.retrieval.subjects import OF_CLOCK, OF_MEMORY, Subject, subject_of, subjects
-from agent.text import capitalised, stem
+from agent.text import capitalised
 
 NEAREST = 5
 _DOUBTFUL, _ASKED_FOR = 3, 8
@@ -76,10 +76,9 @@ class Inquiry:
     @property
     def _asks_again(self) -> bool:
         """Whether it asks what the persona said, in the words of one of the persona's facts."""
-        asked = set(map(stem, self._question.words))
-        own = self._sure(self.own) if asked and self._question.of_bot else []
-        shared = (asked & set(map(stem, search_words(str(it.fact)))) for it in own)
-        return any(2 * len(it) >= len(asked) for it in shared)
+        asked = self._question
+        own = self._sure(self.own) if asked.words and asked.of_bot else []
+        return any(2 * len(asked.shared_with(str(it.fact))) >= len(asked.words) for it in own)
 
     @cached_property
     def _question(self) -> Question:
@@ -166,10 +165,11 @@ class Inquiry:
 
     def _relevant(self, told: Sequence[ScoredFact]) -> list[ScoredFact]:
         """Some fact is near any tale of a shared past, so there it must share a word too."""
-        sure, asked = self._sure(told), set(map(stem, self._question.words))
-        if self._about != {Subject.TALK}:
-            return sure
-        return [it for it in sure if asked & set(map(stem, search_words(it.fact.text)))]
+        sure = self._sure(told)
+        return self._with_a_word(sure) if self._about == {Subject.TALK} else sure
+
+    def _with_a_word(self, facts: Sequence[ScoredFact]) -> list[ScoredFact]:
+        return [it for it in facts if self._question.shared_with(it.fact.text)]
 
     def _whose(
         self, own: list[ScoredFact], told: list[ScoredFact]
@@ -197,7 +197,9 @@ class Inquiry:
             is_wanted = self._asks_of_memory or Subject.ADVICE in self._about
             asked = self._current[:_ASKED_FOR] if Subject.SPEAKER in self._about else []
             return self._named + (told[:_DOUBTFUL] if is_wanted else []) + asked
-        return told[:1] if Subject.SPEAKER in self._about and not has_answer else []
+        if Subject.SPEAKER not in self._about or has_answer:
+            return []
+        return (self._with_a_word(told) or told)[:1]
 
     def _with_sequels(self, facts: list[ScoredFact]) -> list[ScoredFact]:
         """Follows each fact that has ended with what ended it, which may be far from the message.

@@ -56,6 +56,10 @@ class Question:
         period = named[0].period if named else None
         return cls(text, tuple(distinct[-_MOST_WORDS:]), _is_of_bot(said, *names), period)
 
+    def shared_with(self, text: str) -> set[str]:
+        """Returns the stems of those of its `words` that a text has too."""
+        return set(map(stem, self.words)) & set(map(stem, search_words(text)))
+
 
 def search_words(text: str) -> list[str]:
     """Returns a text's words as they are indexed. Each Chinese character counts as one."""

@@ -292,11 +292,16 @@ def test_generate_and_retrieve_sends_the_beam_that_the_retriever_prefers():
     assert agent.respond(turn, Notebook(agent.encoder, [])).reply == "Tea, please."
 
 
-def test_a_question_about_the_user_is_shown_their_nearest_fact_however_far():
+@pytest.mark.parametrize(
+    ("written", "is_sent"), [("Your job is optician.", True), ("Your job is teacher.", False)]
+)
+def test_an_answer_from_a_far_fact_about_the_user_must_take_something_from_it(written, is_sent):
     agent = scripted_agent(fact_threshold=20)
+    agent.generator.draft = lambda prompt, sampling: [Draft(written)]
     facts = [Fact("I am an optician.", Kind.USER), Fact("I am a nurse.")]
     outcome = agent.respond(Turn("What's my job?"), Notebook(agent.encoder, facts))
-    assert [used.fact for used in outcome.used] == facts[:1]
+    assert [used.fact for used in outcome.used] == facts[:is_sent]
+    assert outcome.reply == (written if is_sent else "I don't remember that coming up. Tell me?")
 
 
 @pytest.mark.parametrize("reply", ["Married.", "I am not married."])

@@ -104,6 +104,7 @@ def test_what_is_not_plainly_one_date_stays(said):
         ("I was invited to a gala on Friday.", 8),
         ("I passed the theory and on Friday I take the practical.", 8),
         ("Сдал теорию, в пятницу вождение.", 8),
+        ("В пятницу отчёт сдавать, я ещё не начинал.", 8),
         ("Купила платье, в пятницу иду на выпускной.", 8),
         ("I had a mole removed on Friday.", 1),
         ("I have a cat that I adopted on Friday.", 1),

@@ -67,6 +67,7 @@ BOTH = f"{SAILS} {ROWS} I am 40."
         ([SWIMS, SAILS], [SAILS, ROWS], {SAILS: 1, ROWS: 1}, [SAILS, ROWS]),
         ([SWIMS, f"{SWIMS} Truly."], [], {f"{SWIMS} Truly.": 1}, []),
         ([SWIMS], ["I am so tired today."], {"I am so tired today.": 1}, []),
+        ([SWIMS], ["She works as a coach."], {"She works as a coach.": 1}, []),
     ],
 )
 def test_a_doubtful_note_brings_a_second_reading(first, second, support, kept):
@@ -84,6 +85,21 @@ def test_a_message_that_tells_much_is_read_again_if_it_gave_a_note(first, kept):
     assert extractor.facts(Prompt([Line("Any news?", by_bot=True), said])) == kept
 
 
+@pytest.mark.parametrize(
+    ("first", "said", "kept"),
+    [
+        ([SAILS], "I have a boat, I work as a coach", [SAILS, "I work as a coach"]),
+        ([SAILS], "I have a boat, she works as a coach", [SAILS]),
+        ([SAILS], "I have a boat, I am so tired today", [SAILS]),
+        ([], "I have a boat, I work as a coach", []),
+    ],
+)
+def test_a_lasting_clause_that_both_readings_pass_over_is_kept_as_typed(first, said, kept):
+    checker = Supporting(dict.fromkeys([SAILS, *said.split(", ")], 1))
+    extractor = Extractor(TwoReadings(first, []), TUNED, Filter(checker, WordEncoder()))
+    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), Line(said)])) == kept
+
+
 def test_text_to_translate_gets_no_second_reading():
     checker = Supporting({ROWS: 1})
     extractor = Extractor(TwoReadings([SWIMS], [ROWS]), TUNED, Filter(checker, WordEncoder()))
@@ -96,6 +112,16 @@ def test_a_note_may_owe_a_name_to_an_earlier_fact():
     checker = Supporting({(known.text, note): 1})
     extractor = Extractor(TwoReadings([note], []), TUNED, Filter(checker, WordEncoder()))
     prompt = Prompt([Line("Any news?", by_bot=True), Line("nan has moved")], background=[known])
+    assert extractor.facts(prompt) == [note]
+
+
+def test_a_note_that_repeats_an_earlier_fact_casts_no_doubt_on_the_others():
+    known = Fact("My nan is Iris.", Kind.USER)
+    note = f"I have moved. {known.text}"
+    extractor = Extractor(
+        TwoReadings([known.text, note], []), TUNED, Filter(Supporting({note: 1}), WordEncoder())
+    )
+    prompt = Prompt([Line("Any news?", by_bot=True), Line("lots")], background=[known])
     assert extractor.facts(prompt) == [note]
 
 

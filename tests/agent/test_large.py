@@ -51,7 +51,7 @@ def test_it_notes_what_was_stated_and_not_what_was_wished(chat):
 @pytest.mark.parametrize(("said", "kept", "gone"), TOLD)
 def test_what_is_held_of_a_user_is_true_and_current(chat, said, kept, gone):
     held = held_after(chat, said)
-    assert [word for word in kept + gone if word in held] == kept, held
+    assert [word for word in kept + gone if re.search(word, held)] == kept, held
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_what_is_held_of_a_user_is_true_and_current(chat, said, kept, gone):
 )
 def test_a_change_is_noted_as_it_was_told(chat, said, kept, gone):
     held = held_after(chat, said)
-    assert [word for word in kept + gone if word in held] == kept, held
+    assert [word for word in kept + gone if re.search(word, held)] == kept, held
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,19 @@ def test_a_change_is_noted_as_it_was_told(chat, said, kept, gone):
 def test_an_answer_about_the_user_is_in_the_second_person(chat, told, asked, answer):
     chat.say(told)
     assert chat.say(asked).reply.startswith(answer)
+
+
+@pytest.mark.parametrize(
+    ("said", "asked", "answer"),
+    [
+        (["im Al, got a gecko called Tango", "tango died today"], "do i have any pets", "died|had"),
+        (["мой парень Тимур повар", "мы с Тимуром расстались"], "Тимур мне кто?", "бывш|расстал"),
+    ],
+)
+def test_an_answer_knows_what_has_ended(chat, said, asked, answer):
+    for message in said:
+        chat.say(message)
+    assert re.search(answer, reply := chat.say(asked).reply), reply
 
 
 def test_an_interview_is_held_with_its_date_and_is_not_yet_a_job(chat):

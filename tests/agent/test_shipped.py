@@ -3,6 +3,8 @@
 Each is well under the figure in docs/quality.md, so that it fails on a fault and not on rounding.
 """
 
+import re
+
 import pytest
 
 from agent.conversation import Conversation
@@ -114,7 +116,7 @@ def test_what_was_made_up_or_told_is_known_from_memory_alone(agent):
 )
 def test_what_is_held_of_a_user_is_true_and_current(agent, said, kept, gone):
     held = held_after(Conversation(agent, CANON, name="Maret"), said)
-    assert [word for word in kept + gone if word in held] == kept, held
+    assert [word for word in kept + gone if re.search(word, held)] == kept, held
 
 
 LIFE = [

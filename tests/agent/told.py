@@ -4,7 +4,11 @@ from agent.dialogue import Kind
 
 TOLD = [
     (["I have a dog called Bruno", "Bruno died last week"], ["died"], ["called", "son"]),
-    (["I have a girlfriend called Ines", "Ines and I broke up"], ["ines"], ["girlfriend"]),
+    (
+        ["I have a girlfriend called Ines", "Ines and I broke up"],
+        ["broke|separated"],
+        ["girlfriend"],
+    ),
     (["I am 30 years old", "I am 31 years old"], ["31"], ["30"]),
     (["I have a cat named Miso", "I have another cat named Tofu"], ["miso", "tofu"], []),
     (
@@ -14,7 +18,7 @@ TOLD = [
     ),
     (["I am 38", "I am 150 years old lol", "just kidding"], ["38"], ["150"]),
 ]
-"""Messages, with the words that the facts must then have and those that they must not."""
+"""Messages, with the patterns that the facts must then match and those that they must not."""
 
 
 def held_after(conversation, said):

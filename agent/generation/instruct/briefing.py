@@ -129,7 +129,9 @@ class Briefing:
 
     def _episode(self, episode: Episode, now: datetime | None, frames: Frames) -> str:
         when = ago(episode.at, now).capitalize() if episode.at and now else "Earlier"
-        said, reply = (self._clip(text, _EPISODE_LINE) for text in (episode.message, episode.reply))
+        said, reply = (
+            self.quoted(text, _EPISODE_LINE) for text in (episode.message, episode.reply)
+        )
         return frames.episode.format(when=when, said=said, reply=reply)
 
     def _fact(self, fact: Fact) -> str:

@@ -36,9 +36,26 @@ User: "Мой сын поступил в вуз."
 Question: "на кого сын учится, я говорил?"
 Ответ, на «ты»: Я не помню, на кого учится твой сын.
 
-User: "I have a parrot. My parrot Kiwi has died."
-Question: "shall i get kiwi a new cage"
-Answer in English: You told me that Kiwi has died.
+User: "got a goat called Nib"
+User: "I have a goat called Nib (no longer true). I am a chef. My goat Nib has died."
+Question: "do i keep any animals"
+Answer in English: Not any more. You told me that your goat Nib died.
+
+User: "I go fishing with my uncle. My uncle passed away in May."
+Question: "when will i next see my uncle"
+Answer in English: I'm sorry, you told me that your uncle passed away.
+
+User: "Моего жениха зовут Глеб (no longer true). Мне 28. Мы с Глебом разошлись. Я шью."
+Question: "как там глеб, кто он мне"
+Ответ, на «ты»: Глеб был твоим женихом, но вы разошлись.
+
+User: "My neighbour Jo has asthma. I run."
+Question: "can i run or is it me thats got asthma"
+Answer in English: It's your neighbour Jo who has asthma, and not you.
+
+There are no other notes on this user.
+Question: "we made a deal, what was my side of it again"
+Answer in English: I don't remember us making a deal.
 
 Yesterday, user: "i painted the shed green" You: "Nice."
 Question: "в какой цвет я сарай покрасил, помнишь"
@@ -61,17 +78,18 @@ Those examples are about other people. Use nothing from them."""
 _NO_NOTES = "There are no other notes on this user."
 """Without it, the model takes an answer from the examples."""
 _FRAMES = Frames(ours="", theirs='User: "{}"', episode='{when}, user: "{said}" You: "{reply}"')
+_USER_ALONE = replace(_FRAMES, episode='{when}, user: "{said}"')
 
 
 def case(briefing: Briefing, prompt: Prompt) -> str:
-    *earlier, asked = briefing.lines(prompt)
+    (*earlier, asked), frames = briefing.lines(prompt), _FRAMES
     if prompt.of_user:  # It would copy an earlier reply, right or wrong.
-        earlier = [line for line in earlier if not line.by_bot]
+        earlier, frames = [line for line in earlier if not line.by_bot], _USER_ALONE
     theirs = replace(prompt, facts=[it for it in prompt.facts if it.kind is Kind.USER])
     parts = [
         prompt.speaker and f'User: "My name is {briefing.quoted(prompt.speaker)}."',
         *(f'{"You" if line.by_bot else "User"}: "{quotable(line.text)}"' for line in earlier),
-        *(briefing.recalled(theirs, _FRAMES) or [_NO_NOTES]),
+        *(briefing.recalled(theirs, frames) or [_NO_NOTES]),
         briefing.today(prompt),  # Last, or a date in an earlier line is taken for it.
         f'Question: "{quotable(asked.text)}"',
     ]

@@ -60,6 +60,13 @@ async def test_what_no_fact_holds_is_recalled_a_month_later_with_its_date(stage,
     assert turn.trace.episodes == [told.id]
 
 
+async def test_a_recalled_yesterday_is_shown_as_its_date(stage, ann):
+    await stage.say(ann, "The examiner yesterday was Mr Zorblax.", "What a name!", sent_at=THEN)
+    await chatter(stage, ann, sent_at=THEN + timedelta(1))
+    [shown] = await recalled(stage, ann, sent_at=THEN + timedelta(30))
+    assert "Tuesday 5 January 2027 (31 days ago" in shown
+
+
 async def test_what_a_long_message_has_pushed_out_of_the_prompt_is_recalled(stage, ann):
     await stage.say(ann, TOLD, "What a name!")
     await stage.say(ann, "Rain again. " * 70, "Oh dear.")

@@ -391,13 +391,13 @@ def test_the_prompt_tells_the_date_a_long_pause_and_what_was_recalled(trained):
         [Fact("I keep bees.", Kind.USER), Fact("I ski.", Kind.IMPROVISED)],
         language="ru",
         now=NOW,
-        episodes=[Episode("my boiler broke", "Oh no.", NOW - timedelta(1))],
+        episodes=[Episode('my "new" boiler broke', "Oh no.", NOW - timedelta(1))],
     )
     text = sequences.read(sequences.plan(prompt).context)
     for part in (
         "Today is Thursday 14 May 2026.",
         "(You last talked 3 days ago.) привет",
-        'Yesterday the user said "my boiler broke"',
+        "Yesterday the user said \"my 'new' boiler broke\"",
         'about themselves: "I keep bees."',
         'About me: "I ski."',
         "I reply in Russian.",
