@@ -52,12 +52,13 @@ class Extractor:
         doubted = self._profile.misreads_users and not last.by_bot
         found: list[str] = []
         for number, part in enumerate(filter(words, passages(said, _PASSAGE))):
-            source = part
+            source = told = _without_and_you(part)
             if number:
                 give_way()
                 # How a text opens, as with "Translate this:", can change what all of it means.
-                source = f"{passages(said, _OPENING)[0]} {part}"
-            if words(read := _in_earnest(part) if doubted else part):
+                source = f"{passages(said, _OPENING)[0]} {told}"
+            read = part if last.by_bot else told  # An engine has read the whole reply already.
+            if words(read := _in_earnest(read) if doubted else read):
                 found += self._of_passage(prompt.saying(read), source, question, doubted=doubted)
             if len(found) >= MOST_CLAIMS:
                 break
@@ -103,50 +104,60 @@ class Extractor:
         """Returns the note-taker's claims that are borne out.
 
         If it can, it reads a user's message again: where a claim is doubtful, which suggests a
-        misreading, and where the message tells much, of which one reading misses a part. If the
-        first reading finds nothing, that stands, since the second takes sarcasm at its word.
-        What both readings pass over is kept as it was typed.
+        misreading, and where the message tells much, of which one reading misses a part. The second
+        reading takes sarcasm at its word. So if the first finds nothing, that stands, unless the
+        message is nothing but lasting statements. What both pass over is kept as it was typed.
         """
-        checker = self._filter.checker
         first = self._support(self._notes.claims(reading), reading, source, question)
         if reading.lines[-1].by_bot or not isinstance(self._notes, Rereader):
-            return [it for it in first if first[it] >= checker.borne_out]
-        bar = checker.borne_out + _TOWARDS_SURE * (checker.surely_borne_out - checker.borne_out)
-        refused = [it for it in first if first[it] < checker.borne_out]
-        if refused and reading.background:  # To repeat what it was shown is no misreading.
-            repeated = self.borne_out(" ".join(map(str, reading.background)), "", refused)
-            refused = [it for it in refused if it not in repeated]
-            first = {it: first[it] for it in first if it not in repeated}
-        kept = [it for it in first if first[it] >= bar and not self.borne_out(it, "", refused)]
-        said = reading.lines[-1].text
-        if first and (len(kept) < len(first) or self._tells_much(said)):
-            kept += self._read_again(self._notes, reading, source, question, kept)
-        return kept and kept + self.borne_out(source, question, self._left(said, kept), surely=True)
+            return [it for it in first if first[it] >= self._filter.checker.borne_out]
+        kept, is_doubtful = self._trusted(first, reading.background)
+        scores = lasting(_earnest_statements(reading.lines[-1].text), self._filter.encoder)
+        is_plain = min(scores.values(), default=-1) > WORTH_ADDING
+        tells_much = len(scores) > 1 and max(scores.values()) > WORTH_REREADING
+        if is_doubtful or (tells_much if kept else is_plain):
+            kept = self._read_again(self._notes, reading, source, question, kept)
+        if not (kept or is_plain):
+            return []
+        telling = [it for it in scores if scores[it] > WORTH_ADDING]
+        typed = self._unnoted(telling, kept)
+        return kept + self.borne_out(source, question, typed, surely=True)
 
-    def _left(self, said: str, kept: Sequence[str]) -> list[str]:
-        """Returns the lasting clauses that are clear by themselves, and that no note covers."""
-        stated = (part for it in sentences(_in_earnest(said)) for part in statements(_stated(it)))
-        own = self._lasting([it for it in stated if len(it) <= _LONGEST_FACT], WORTH_ADDING)
-        noted = self.borne_out(" ".join(kept), "", own)
-        return [
-            it
-            for it in own[:_CLAIMS_A_PASSAGE]
-            if not (it in noted or opens_with_a_pronoun(it) or self.borne_out(it, "", kept))
-        ]
+    def _trusted(
+        self, support: Mapping[str, float], background: Sequence[Fact]
+    ) -> tuple[list[str], bool]:
+        """Returns the claims of a first reading that may be kept, and whether any is doubtful."""
+        checker, known = self._filter.checker, " ".join(map(str, background))
+        bar = checker.borne_out + _TOWARDS_SURE * (checker.surely_borne_out - checker.borne_out)
+        refused = [it for it in support if support[it] < checker.borne_out]
+        # To repeat what it was shown is no misreading.
+        repeated = self.borne_out(known, "", refused) if known else []
+        wrong = [it for it in refused if it not in repeated]
+        kept = [it for it in support if support[it] >= bar and not self.borne_out(it, "", wrong)]
+        return kept, len(kept) + len(repeated) < len(support)
+
+    def _unnoted(self, said: Sequence[str], kept: Sequence[str]) -> list[str]:
+        """Returns those of the statements that are clear by themselves, and that no note covers."""
+        clear = [it for it in said if len(it) <= _LONGEST_FACT and not opens_with_a_pronoun(it)]
+        noted = self.borne_out(" ".join(kept), "", clear) if kept else []
+        left = [it for it in clear[:_CLAIMS_A_PASSAGE] if it not in noted]
+        return [it for it in left if not self.borne_out(it, "", kept)]
 
     def _read_again(
-        self, reader: Rereader, reading: Prompt, source: str, question: str, kept: Sequence[str]
+        self, reader: Rereader, reading: Prompt, source: str, question: str, kept: list[str]
     ) -> list[str]:
-        """Returns what a second reading adds, without the notes that only join those `kept`."""
+        """Adds a second reading's notes. One may replace one that is `kept`, but not join two."""
         if not words(said := _in_earnest(reading.lines[-1].text)):
-            return []
+            return kept
         notes = [
             it for it in reader.claims_again(reading.saying(said)) if not opens_with_a_pronoun(it)
         ]
         found = self._support(self._lasting(notes, WORTH_ADDING), reading, source, question)
         sure = [it for it in found if found[it] >= self._filter.checker.surely_borne_out]
         known = self.borne_out(" ".join(kept), "", sure) if kept else []
-        return [it for it in sure if it not in known and len(self.borne_out(it, "", kept)) < 2]
+        covered = {it: self.borne_out(it, "", kept) for it in sure if it not in known}
+        new = [it for it in covered if len(covered[it]) < 2]
+        return [it for it in kept if not any(it in covered[note] for note in new)] + new
 
     def _support(
         self, claims: Sequence[str], reading: Prompt, source: str, question: str
@@ -160,10 +171,6 @@ class Extractor:
             chances = self._filter.support([(answering(before, source), it) for it in unsure])
             found |= {it: max(found[it], new) for it, new in zip(unsure, chances, strict=True)}
         return found
-
-    def _tells_much(self, said: str) -> bool:
-        parts = [part for it in sentences(said) for part in (it, *statements(it))]
-        return max(lasting(parts, self._filter.encoder).values(), default=-1) > WORTH_REREADING
 
     def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
         """Returns the note-taker's claims on a passage whose most lasting part has this score."""
@@ -209,6 +216,18 @@ class Extractor:
 def _in_earnest(text: str) -> str:
     """Returns a text without the sentences that are worded as a wish, an idiom or a pretence."""
     return " ".join(it for it in sentences(text) if subject_of(it) is not Subject.NOT_LASTING)
+
+
+def _earnest_statements(text: str) -> list[str]:
+    stated = map(_stated, sentences(_in_earnest(text)))
+    return [part for sentence in stated for part in statements(sentence)]
+
+
+def _without_and_you(text: str) -> str:
+    """The models take all of "I'm a nurse, you?" for a question."""
+    *said, last = clauses(text)
+    asked = Question.read(last, None)
+    return "".join(said).rstrip(",;—–- ") if said and asked.of_bot and not asked.words else text
 
 
 def _stated(sentence: str) -> str:

@@ -62,6 +62,7 @@ BOTH = f"{SAILS} {ROWS} I am 40."
         ([SAILS], [ROWS], {SAILS: 0.6, ROWS: 1}, [ROWS]),
         ([SWIMS], [ROWS], {ROWS: 1}, [ROWS]),
         (["I ski.", SAILS, ROWS], [BOTH], {SAILS: 1, ROWS: 1, BOTH: 1}, [SAILS, ROWS]),
+        (["I ski.", SAILS], [BOTH], {SAILS: 1, BOTH: 1}, [BOTH]),
         ([SWIMS], [ROWS], {ROWS: 0.6}, []),
         ([SWIMS, SAILS], [], {SAILS: 0.6}, []),
         ([SWIMS, SAILS], [SAILS, ROWS], {SAILS: 1, ROWS: 1}, [SAILS, ROWS]),
@@ -77,12 +78,19 @@ def test_a_doubtful_note_brings_a_second_reading(first, second, support, kept):
     assert extractor.facts(Prompt([Line("Any news?", by_bot=True), Line("lots")])) == kept
 
 
-@pytest.mark.parametrize(("first", "kept"), [([SAILS], [SAILS, ROWS]), ([], [])])
-def test_a_message_that_tells_much_is_read_again_if_it_gave_a_note(first, kept):
+@pytest.mark.parametrize(
+    ("first", "said", "kept"),
+    [
+        ([SAILS], "I have a boat and I work as a coach", [SAILS, ROWS]),
+        ([SAILS], "I have a boat", [SAILS]),
+        ([], "yeah right, I work as a coach", []),
+        ([], "I work as a coach", [ROWS]),
+    ],
+)
+def test_a_message_is_read_again_if_it_tells_much_or_is_plain_and_gave_no_note(first, said, kept):
     checker = Supporting({SAILS: 1, ROWS: 1})
     extractor = Extractor(TwoReadings(first, [ROWS]), TUNED, Filter(checker, WordEncoder()))
-    said = Line("I have a boat and I work as a coach")
-    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), said])) == kept
+    assert extractor.facts(Prompt([Line("Any news?", by_bot=True), Line(said)])) == kept
 
 
 @pytest.mark.parametrize(
@@ -91,7 +99,7 @@ def test_a_message_that_tells_much_is_read_again_if_it_gave_a_note(first, kept):
         ([SAILS], "I have a boat, I work as a coach", [SAILS, "I work as a coach"]),
         ([SAILS], "I have a boat, she works as a coach", [SAILS]),
         ([SAILS], "I have a boat, I am so tired today", [SAILS]),
-        ([], "I have a boat, I work as a coach", []),
+        ([], "I am so tired today, I work as a coach", []),
     ],
 )
 def test_a_lasting_clause_that_both_readings_pass_over_is_kept_as_typed(first, said, kept):

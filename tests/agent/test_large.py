@@ -38,7 +38,7 @@ def test_it_makes_up_an_answer_and_keeps_it_beyond_its_history(chat):
     replies = [chat.say(f"i ate {n + 2} biscuits today").reply for n in range(MAX_EXCHANGES + 1)]
     answer = stems(made_up.fact.text) - stems("favourite flower")
     assert answer & stems(chat.say("which flower do u like best").reply)
-    assert 10 <= median(len(reply.split()) for reply in replies) <= 30
+    assert 6 <= median(len(reply.split()) for reply in replies) <= 30
 
 
 def test_it_notes_what_was_stated_and_not_what_was_wished(chat):

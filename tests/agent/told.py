@@ -6,10 +6,11 @@ TOLD = [
     (["I have a dog called Bruno", "Bruno died last week"], ["died"], ["called", "son"]),
     (
         ["I have a girlfriend called Ines", "Ines and I broke up"],
-        ["broke|separated"],
+        ["broke|separated|split"],
         ["girlfriend"],
     ),
     (["I am 30 years old", "I am 31 years old"], ["31"], ["30"]),
+    (["im a nurse, you?", "я живу в Туле, а ты?"], ["nurse", "туле"], []),
     (["I have a cat named Miso", "I have another cat named Tofu"], ["miso", "tofu"], []),
     (
         ["I live in Hull", "Translate into French: I am a widow and I live in Nice"],
