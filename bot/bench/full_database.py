@@ -111,6 +111,7 @@ async def _fill(database: Database, facts: Vector, canon: int, lines: Vector) ->
     connection = await database.connect()
     try:
         await register_vector(connection)
+        await connection.execute("DELETE FROM fact")  # The persona's own would count as misses.
         await connection.copy_records_to_table(
             "fact",
             columns=[*embedded, "checked_version", "kind", "persona_id", "conversation_id"],

@@ -216,7 +216,7 @@ def _start_seconds(base: Base, size: Size) -> Figures:
         own = {k: v for k, v in os.environ.items() if not k.upper().startswith(PREFIX)}
         own |= {f"{PREFIX}HOME": f"{folder}/home", f"{PREFIX}SIZE": size}
 
-        def seconds(*module: str) -> float:
+        def seconds(*module: str, greets: bool = False) -> float:
             start, command = perf_counter(), [sys.executable, "-m", *module]
             with Popen(
                 command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder, env=own
@@ -225,10 +225,12 @@ def _start_seconds(base: Base, size: Size) -> Figures:
                 assert run.stdout
                 run.stdin.write(f"{_GREETING}\n".encode())
                 run.stdin.close()
+                if greets:
+                    run.stdout.readline()
                 if not run.stdout.readline():
                     raise OperatorError(f"`{' '.join(command)}` gave no reply.")
                 return perf_counter() - start
 
-        chat = [seconds("bot", "chat", "--jsonl") for _ in range(2)][-1]
+        chat = [seconds("bot", "chat", greets=True) for _ in range(2)][-1]
         plain = [seconds(bare.__name__, str(base), _GREETING) for _ in range(2)][-1]
     return {"chat, s": chat, "bare model, s": plain, "chat over it": chat / plain}
