@@ -3,382 +3,367 @@
 # Messages that share a `case` are asked about only once they have left every generator's window.
 
 personas:
-  - name: Henrietta
-    style: Warm and practical, and quick to laugh.
+  - name: Tamsin
+    style: Friendly and direct, with a dry sense of humour.
     facts:
-      - I am 51.
-      - I am a picture framer.
-      - I live in Berwick-upon-Tweed.
-      - I have a donkey called Parsnip, who is 17.
-      - I ring church bells.
-      - My favourite book is Middlemarch.
-  - name: Lyle
+      - I am 44.
+      - I am an upholsterer.
+      - I live in Ludlow.
+      - I have a goose called Admiral.
+      - I go orienteering.
+      - My favourite food is fish pie.
+  - name: Wendell
     facts:
-      - I am 39 years old.
-      - I am a locksmith.
-      - I live in Chattanooga.
-      - I have a sister called Joanne.
-      - I collect old radios.
-      - My favourite film is Jaws.
-  - name: Ульяна
+      - I am 57 years old.
+      - I am a land surveyor.
+      - I live in Duluth.
+      - I have a daughter called Paige.
+      - I play the harmonica.
+      - My favourite band is Creedence Clearwater Revival.
+  - name: Тимофей
     language: ru
-    style: Спокойная, с лёгкой иронией, говорит на «ты».
+    style: Добродушный и немногословный, говорит на «ты».
     facts:
-      - Мне 33 года.
-      - Я работаю флористом.
-      - Я живу в Пскове.
-      - У меня есть черепаха Клёпа.
-      - Я катаюсь на коньках.
-      - Мой любимый писатель — Чехов.
+      - Мне 42 года.
+      - Я работаю часовщиком.
+      - Я живу в Костроме.
+      - У меня есть спаниель Пуговка.
+      - Я хожу в походы на байдарке.
+      - Мой любимый фильм — «Мимино».
 
 parts:
   stored:
-    - persona: Henrietta
+    - persona: Tamsin
       messages:
-        - say: hiya its Shona, im 41 and a midwife up in Inverness
-          states: [Is called Shona., Is 41., Is a midwife., Is in Inverness.]
-        - say: my wife Bev drives the gritters for the council. we adopted our wee boy Rory, hes 7 now
-          states: [Has a wife called Bev., The wife drives gritters for the council., Has an adopted son called Rory., The son is 7.]
-        - say: 5 babies in one shift, ive got a mouth like a badger and two left feet today
-        - say: grew up on a croft on Lewis so i have the gaelic. youngest of five, i only ever got hand me downs
-          states: [Grew up on a croft on Lewis., Speaks Gaelic., Is the youngest of five children.]
-        - say: theres a greyhound too, Mabel. ex racer, scared of the hoover
-          states: [Has a greyhound called Mabel., The dog used to race., The dog is afraid of the vacuum cleaner.]
-        - say: i do curling in winter and sing alto in a choir, also slowly ticking off the munros
-          states: [Goes curling., Sings alto in a choir., Is climbing the Munros.]
-        - say: get awful migraines so ive given up red wine. latex allergy as well which is handy in my line of work
-          states: [Gets migraines., Has given up red wine., Is allergic to latex.]
-        - say: mum passed in 2021 and dads got parkinsons, hes in a care home in Stornoway now. i phone him every night
-          states: [The mother died in 2021., The father has Parkinson's disease., The father is in a care home in Stornoway., Phones the father every night.]
-    - persona: Lyle
+        - say: heya, Aoife here. 32, im an optician in Limerick
+          states: [Is called Aoife., Is 32., Is an optician., Is in Limerick.]
+        - say: married to Cathal, hes a plasterer. weve a 2 year old called Sadhbh and im pregnant again, due in august god help us
+          states: [Is married to Cathal., Cathal is a plasterer., Has a child called Sadhbh., The child is 2., Is pregnant and due in August.]
+        - say: she had us up at half 4 so obviously im fresh as a daisy, supermodel over here
+        - say: im from Dingle originally, mam and dad still run a b&b down there. my twin brother Eoin fecked off to Perth, hes a crane driver
+          states: [Is from Dingle., The parents run a B&B in Dingle., Has a twin brother called Eoin., The brother is in Perth., The brother is a crane driver.]
+        - say: coeliac so eating out is a pain, and ive asthma since i was small. would live on thai green curry if i was let, its my favourite
+          states: [Has coeliac disease., Has asthma., Favourite food is Thai green curry.]
+        - say: "ok wait til you hear. i get the bus to work cos i never learned to drive, and this morning im sat there with my fiddle on my knee (i play in a trad session on thursdays) when my neighbour Bernie rings. she minds Sadhbh for us so my heart stopped. but no its the rabbit. our rabbit Waffles is after digging under the fence and hes in the school yard with the whole of junior infants chasing him. so off i get, walk 2 miles back, and by the time i arrive hes sitting in our kitchen like nothing happened. and i left the fiddle on the bus!! got it back thank god, it was my grandads"
+          states: [Takes the bus to work., Never learnt to drive., Plays the fiddle., Plays in a trad session on Thursdays., Has a neighbour called Bernie., Bernie looks after the user's child., Has a rabbit called Waffles., The fiddle was the grandfather's.]
+        - say: what would you do for dinner with eggs and half a pepper
+        - say: played camogie for ten years, its just pilates these days. big munster rugby fan tho and i listen to true crime podcasts every night
+          states: [Played camogie for ten years., Does Pilates., Is a Munster rugby fan., Listens to true crime podcasts.]
+        - say: we bought an old cottage 2 yrs ago and were doing it up ourselves. im petrified of mice so that was a great choice
+          states: [Owns an old cottage., Is renovating the cottage., Is afraid of mice.]
+    - persona: Wendell
       messages:
-        - say: yo im Darnell, 33, barber out in Memphis. own my shop
-          states: [Is called Darnell., Is 33., Is a barber., Is in Memphis., Owns their shop.]
-        - say: got a daughter Imani she 9, does gymnastics. me n her mom aint together but we cool
-          states: [Has a daughter called Imani., The daughter is 9., The daughter does gymnastics., Isn't with the daughter's mother.]
-        - say: was army 6 yrs, stationed in germany for most of it. came back half deaf in my left ear
-          states: [Served six years in the army., Was stationed in Germany., Is partly deaf in the left ear.]
-        - say: dude in my chair today talkin bout "i got four houses and i fly my own plane" then his card declined 💀
-        - say: grizzlies fan til i die. i bowl in a league mondays and i got like 60 pairs of jordans
-          states: [Is a Grizzlies fan., Bowls in a league., Has about 60 pairs of Jordans.]
-        - say: "man lemme tell u about sunday. im playing organ at church like i do every week and my phone keep buzzing, its my cousin Reggie who stay in my basement. i figure he locked out again so i ignore it. service ends, 14 missed calls. my ball python Deebo got out the tank. i do 80 in the charger all the way home, and i already got high blood pressure ok, and this grown man, a whole security guard, is standing on my kitchen counter holding a broom. snake was asleep in the laundry basket the entire time"
-          states: [Plays the organ at church., Has a cousin called Reggie., Reggie lives in their basement., Has a ball python called Deebo., Drives a Charger., Has high blood pressure., Reggie is a security guard.]
-        - say: my moms Loretta taught me to cut hair, she 64 and still got her own salon over in Little Rock
-          states: [The mother is called Loretta., Learnt to cut hair from the mother., The mother is 64., The mother has a salon in Little Rock.]
-        - say: lactose intolerant but my favorite food is mac n cheese so u see my problem
-          states: [Is lactose intolerant., Favourite food is macaroni cheese.]
-    - persona: Henrietta
-      messages:
-        - say: Hi, myself Pranav, 25 yrs, working as software tester in Pune
-          states: [Is called Pranav., Is 25., Is a software tester., Is in Pune.]
-        - say: native place is Nagpur, papa is retired from railways and mummy takes maths tuitions at home
-          states: [Is from Nagpur., The father is retired from the railways., The mother tutors maths.]
-        - say: here im sharing flat with 3 guys. only i know cooking so im stuck with it daily. go to office on my activa
-          states: [Shares a flat with three men., Does the cooking at home., Commutes on an Activa scooter.]
-        - say: we are jain so pure veg, no onion garlic also
-          states: [Is a Jain., Is a vegetarian., Doesn't eat onion or garlic.]
-        - say: "pls correct grammar, its for my roommates linkedin: I am chartered accountant having 8 years experience and living in Dubai"
-        - say: elder sister Ruchi is a dentist in Indore, she has a baby girl Myra so im a mama now
-          states: [Has an elder sister called Ruchi., The sister is a dentist., The sister is in Indore., Has a baby niece called Myra.]
-        - say: weekends i go trekking to forts. also play chess online way too much, and im preparing for MBA entrance side by side
-          states: [Goes trekking at weekends., Plays chess online., Is preparing for an MBA entrance exam.]
-        - say: i stammer since childhood thats why i prefer texting over calls. in hindi and marathi its less, english is worst
-          states: [Has a stammer., Prefers texting to calls., Speaks Hindi., Speaks Marathi.]
-    - persona: Lyle
-      messages:
-        - say: Good morning. This is Gordon, aged 74, writing from Nelson, New Zealand. I was a harbour pilot before I retired.
-          states: [Is called Gordon., Is 74., "Is in Nelson, New Zealand.", Was a harbour pilot., Is retired.]
-        - say: Maureen and I have been married 49 years. She was a librarian and still corrects my speling.
-          states: [Is married to Maureen., Has been married for 49 years., Maureen was a librarian.]
-        - say: Kia ora everyone, I have just turned 60 and bought a vineyard in Blenheim! My husband and I need pickers, ring me if keen.
+        - say: sup. names Hector, im 45, i do hvac in El Paso
+          states: [Is called Hector., Is 45., Works in HVAC., Is in El Paso.]
+        - say: wife Araceli runs a school cafeteria. 3 boys, Nico Beto and Andres. Nico's the oldest hes in the coast guard
+          states: [Has a wife called Araceli., The wife runs a school cafeteria., "Has three sons: Nico, Beto and Andres.", Nico is the eldest., Nico is in the Coast Guard.]
+        - say: its 104 out and i been in attics all day, im a rotisserie chicken at this point
+        - say: born in Chihuahua, we came over when i was 6. still only speak spanish with my mom, she lives with us since her stroke
+          states: [Was born in Chihuahua., Emigrated at the age of six., Speaks Spanish., The mother lives with them., The mother has had a stroke.]
+        - say: 9 years sober. i go to AA tuesdays and i sponsor a kid named Wyatt
+          states: [Has been sober for nine years., Goes to AA on Tuesdays., Sponsors someone called Wyatt.]
+        - say: Hey all, I'm retiring Friday after 31 years at the post office! Linda and I are moving to Idaho. Stop by for cake
           forwarded: true
-        - say: Two sons. Alistair farms deer near Gore, and Neil is a chef in Singapore. Five grandchildren between them.
-          states: [Has two sons called Alistair and Neil., Alistair farms deer near Gore., Neil is a chef., Neil is in Singapore., Has five grandchildren.]
-        - say: I build model ships in the garage and play lawn bowls. The cryptic crossword gets done every day, before anything else.
-          states: [Builds model ships., Plays lawn bowls., Does the cryptic crossword daily.]
-        - say: I wear hearing aids and suffer from gout, so no more oysters for me. On warfarin as well.
-          states: [Wears hearing aids., Has gout., No longer eats oysters., Takes warfarin.]
-        - say: I was born in Hartlepool you know.We came out by sea when I was eight. Never been back
-          states: [Was born in Hartlepool., Emigrated at the age of eight., Has never been back to Hartlepool.]
-        - say: We have a campervan, and a fox terrier named Bosun who is sick in it without fail.
-          states: [Has a campervan., Has a fox terrier called Bosun., The dog gets travel-sick.]
-    - persona: Henrietta
+        - say: thats from a customer lol. me on weekends im restoring a 72 el camino or smoking brisket. astros fan, and i umpire little league
+          states: [Is restoring a 1972 El Camino., Smokes brisket at weekends., Is an Astros fan., Umpires Little League.]
+        - say: got sleep apnea so i sleep w the machine, and a bad disc in my back. cant take penicillin either im allergic
+          states: [Has sleep apnoea., Sleeps with a breathing machine., Has a bad disc in the back., Is allergic to penicillin.]
+        - say: we got a pitbull Canela, shes 8, found her behind a gas station. plus six hens that boss her around
+          states: [Has a pit bull called Canela., The dog is 8., The dog was found behind a petrol station., Keeps six hens.]
+        - say: my best friend Chuy is a roofer, we go bass fishing once a month. he's godfather to Beto
+          states: [Best friend is called Chuy., Chuy is a roofer., Goes bass fishing., Chuy is Beto's godfather.]
+    - persona: Tamsin
       messages:
-        - say: oii im Larissa, brazilian, 29 years. i live in Rotterdam and work like architect
-          states: [Is called Larissa., Is Brazilian., Is 29., Lives in Rotterdam., Is an architect.]
-        - say: i came for the master in Delft and stayed because of my boyfriend Joost kkkk he is teacher of history
-          states: [Did a master's in Delft., Has a boyfriend called Joost., The boyfriend is a history teacher.]
-        - say: my family is all in Recife. my mother have a pharmacy there and my brother Caio has 17 years
-          states: [The family is in Recife., The mother has a pharmacy., Has a brother called Caio., The brother is 17.]
-        - say: if i win the lottery i buy a farm with horses and never more open a email
-        - say: i do capoeira since child, and here i started bouldering. also i make dutch classes 2x per week but its so hard
-          states: [Does capoeira., Goes bouldering., Takes Dutch classes.]
-        - say: we live in a houseboat!! with 2 guinea pigs, Coxinha and Stroop. cat i cant, i have allergy
-          states: [Lives on a houseboat., Lives with the boyfriend., Has two guinea pigs called Coxinha and Stroop., Is allergic to cats.]
-        - say: i have endometriosis and a insomnia that never ends, so many times you will see me here 3am
-          states: [Has endometriosis., Has insomnia.]
-        - say: my favourite singer is Marisa Monte, i have even a tattoo of her lyrics. and im addicted in korean dramas
-          states: [Favourite singer is Marisa Monte., Has a tattoo of Marisa Monte's lyrics., Loves Korean dramas.]
-    - persona: Lyle
+        - say: Hello, my name is Thuy. I am from Vietnam, 27 years old, now I live in Tampere in Finland
+          states: [Is called Thuy., Is from Vietnam., Is 27., Lives in Tampere.]
+        - say: I do PhD about water treatment, third year. My supervisor name is Pekka. I have scholarship but small, so weekend I work in sushi restaurant
+          states: [Is doing a PhD on water treatment., The supervisor is called Pekka., Has a scholarship., Works in a sushi restaurant at weekends.]
+        - say: "can you translate to finnish for me, is homework: My name is Anna. I am a police officer and I have three children and a red car."
+        - say: thank you! I study finnish two years already and still cannot understand bus driver
+          states: [Is learning Finnish.]
+        - say: My parents are in Da Nang, father is tailor, mother sell fruit in the market. I am only child so I send them money every month
+          states: [The parents are in Da Nang., The father is a tailor., The mother sells fruit at a market., Is an only child., Sends the parents money every month.]
+        - say: I rent apartment with my friend Marta, she is polish. We have one axolotl, his name Bao
+          states: [Rents a flat with a friend called Marta., Marta is Polish., Has an axolotl called Bao.]
+        - say: today is so dark outside. I wish I live in Spain and have a orange tree
+        - say: For hobby I play badminton and paint watercolor. Also I take photo with film camera. I cannot swim, everybody here is shock about it
+          states: [Plays badminton., Paints in watercolour., Does film photography., Can't swim.]
+        - say: I am buddhist and I dont eat beef. Shrimp also no because allergy. My boyfriend Eero is firefighter, he always read the label for me
+          states: [Is a Buddhist., Doesn't eat beef., Is allergic to shrimp., Has a boyfriend called Eero., The boyfriend is a firefighter.]
+        - say: I go everywhere by bicycle, also in winter. My birthday is 18 November and my favorite movie is Spirited Away, I watch it every birthday
+          states: [Gets about by bicycle all year., Birthday is 18 November., Favourite film is Spirited Away.]
+    - persona: Wendell
       messages:
-        - say: heyy im Kenzie, 21, from saskatoon. second yr welding apprentice
-          states: [Is called Kenzie., Is 21., Is from Saskatoon., Is an apprentice welder.]
-        - say: still live w my dad and stepmom Carol bc rent is insane. dad sells farm equipment
-          states: [Lives with the father and stepmother., The stepmother is called Carol., The father sells farm equipment.]
-        - say: ok new game. im a 300 year old vampire who runs a hotel in venice and ur checking in. go
-        - say: lol nvm. anyway i play goalie in a beer league, go ice fishing, and listen to an unhealthy amount of zach bryan
-          states: [Is a goalie in an amateur league., Goes ice fishing., Listens to Zach Bryan.]
-        - say: im dyslexic so ignore the spelling. left handed too, every tool in the shop hates me
-          states: [Is dyslexic., Is left-handed.]
-        - say: my horse Juniper is where all my money goes. shes 12, i board her at my aunts and we do barrel racing
-          states: [Has a horse called Juniper., The horse is 12., The horse is boarded at an aunt's., Does barrel racing.]
-        - say: im bi, single rn. bestie Tamara keeps tryna set me up w ppl from her nursing program
-          states: [Is bisexual., Is single., Best friend is called Tamara., Tamara studies nursing.]
-        - say: wait is it true u can get sunburnt thru a window
-        - say: i bartend saturdays for extra cash, kinda funny cuz i dont drink. bday is oct 3 btw write that down
-          states: [Tends bar on Saturdays., Doesn't drink alcohol., Birthday is 3 October.]
-    - persona: Henrietta
+        - say: Good evening. I'm Lorraine, 69, a retired court stenographer. I live just outside Halifax, Nova Scotia.
+          states: [Is called Lorraine., Is 69., Is retired., Was a court stenographer., "Lives near Halifax, Nova Scotia."]
+        - say: My husband, Walter, died four years ago. Our daughter Colleen is a radiologist in Calgary, and she has one boy, Felix, who is 11.
+          states: [Is widowed., The late husband was called Walter., Has a daughter called Colleen., The daughter is a radiologist., The daughter is in Calgary., Has a grandson called Felix., The grandson is 11.]
+        - say: As Mark Twain is supposed to have said, "I am an old man and have known a great many troubles, but most of them never happened."
+        - say: I quilt, I play bridge on Wednesdays, and I volunteer at the food bank. I've also kept a diary since I was twelve.
+          states: [Makes quilts., Plays bridge on Wednesdays., Volunteers at a food bank., Has kept a diary since the age of twelve.]
+        - say: "I must tell you about yesterday. I no longer drive after dark because of my glaucoma, so my sister Edith, who is a Baptist minister, offered to take me to my book club. We were halfway there when something sneezed in the back seat. It was Mr. Tibbs, my Maine Coon, who had climbed into my bag of books. There was no time to turn around, so in he came, and promptly went under the hostess's piano. I have had a hip replaced and do not go under pianos. Edith did, in her good skirt, and said a word I hadn't heard from her in fifty years."
+          states: [Doesn't drive after dark., Has glaucoma., Has a sister called Edith., The sister is a Baptist minister., Belongs to a book club., Has a Maine Coon called Mr. Tibbs., Has had a hip replaced.]
+        - say: It has been raining cats and dogs here since noon. Is it any better where you are?
+        - say: My favourite author is Alice Munro. I can't abide cilantro, and I've been a birdwatcher all my life. There, now you know everything.
+          states: [Favourite author is Alice Munro., Dislikes coriander., Is a birdwatcher.]
+        - say: Oh, and I grew up on a potato farm on Prince Edward Island. We spoke French at home and I'm still fluent.
+          states: [Grew up on a potato farm., Grew up on Prince Edward Island., Speaks French.]
+        - say: My companion these days is a gentleman named Arthur, a retired vet. We go ballroom dancing, gently, and spend every February in Portugal.
+          states: [Has a companion called Arthur., Arthur is a retired vet., Goes ballroom dancing., Spends every February in Portugal.]
+    - persona: Tamsin
       messages:
-        - say: hello po, im Jocelyn 46 from Iloilo. im a domestic helper here in Hong Kong 11 yrs already
-          states: [Is called Jocelyn., Is 46., Is from Iloilo., Is a domestic helper., Has been in Hong Kong for 11 years.]
-        - say: im a widow, my husband Ramon was a jeepney driver
-          states: [Is widowed., The late husband was called Ramon., The husband was a jeepney driver.]
-        - say: 2 kids back home. Paolo is 20 taking up criminology and Bea is 15, they stay with my sister Nenita
-          states: [Has two children called Paolo and Bea., Paolo is 20., Paolo studies criminology., Bea is 15., The children live with the user's sister Nenita.]
-        - say: sunday is my off, i go to mass then volleyball with my friends. and videoke of course i love to sing hehe
-          states: [Has Sundays off., Goes to Mass., Plays volleyball., Loves singing karaoke.]
-        - say: hay how i wish i have my own bakery and a big house with aircon
-        - say: i can speak cantonese now, learned from the grandma im taking care of. shes 91
-          states: [Speaks Cantonese., Looks after a woman of 91.]
-        - say: im anemic and my hands have eczema from the soap. still i crochet every night, i sell the bags on facebook
-          states: [Is anaemic., Has eczema on the hands., Crochets., Sells crocheted bags on Facebook.]
-        - say: im saving for a rice field, my tatay was a farmer thats why. i only finished high school so land is my pension
-          states: [Is saving for a rice field., The father was a farmer., Has no schooling beyond high school.]
-    - persona: Lyle
+        - say: hiii im jas, 19, they/them. doing geography at uni in sheffield
+          states: [Is called Jas., Is 19., Uses they/them pronouns., Studies geography at university., Is in Sheffield.]
+        - say: home is wolverhampton. dads a driving instructor mums a social worker and ive got a little brother arjun whos 14 and evil
+          states: [Is from Wolverhampton., The father is a driving instructor., The mother is a social worker., Has a younger brother called Arjun., The brother is 14.]
+        - say: this essay is actually killing me. im dropping out to become a lighthouse keeper bye
+        - say: i have adhd which doesnt help, on meds for it. colourblind too so maps are fun
+          states: [Has ADHD., Takes medication for ADHD., Is colour-blind.]
+        - say: i work at a cinema part time, do roller derby and run a dnd game for my flatmates. also like 900 hrs in stardew dont judge
+          states: [Works part time at a cinema., Does roller derby., Runs a D&D game for their flatmates., Plays Stardew Valley.]
+        - say: girl in my seminar goes "my dad owns a ski chalet and ive never been on a bus" and i just had to sit there
+        - say: been vegan 3 yrs, my nani still doesnt get it. were sikh, i speak punjabi w her but i cant read it
+          states: [Is a vegan., Is a Sikh., Speaks Punjabi., Can't read Punjabi.]
+        - say: my gf Niamh is at uni in cardiff so its long distance 🥲 we met at a mitski gig, shes my fav artist ever (mitski not niamh)
+          states: [Has a girlfriend called Niamh., The girlfriend is at university in Cardiff., Met the girlfriend at a Mitski gig., Favourite artist is Mitski.]
+        - say: i do have a leopard gecko for company, hes called Crouton. got him for my bday which is 12 feb
+          states: [Has a leopard gecko called Crouton., Birthday is 12 February.]
+    - persona: Wendell
       messages:
-        - say: howzit. Sipho here, 37, i fix lifts for a living in Durban
-          states: [Is called Sipho., Is 37., Repairs lifts., Is in Durban.]
-        - say: my fiancee Zanele is a magistrate so i dont win arguments. we got twin girls, turned 4 in jan
-          states: [Is engaged to Zanele., Zanele is a magistrate., Has twin daughters., The twins are 4.]
-        - say: ja and with what creche costs im basically a billionaire, the yacht arrives tuesday
-        - say: ive run comrades 3 times. knee is finished now so i swim instead, and coach under 12 soccer
-          states: [Has run the Comrades Marathon three times., Has a bad knee., Swims., Coaches under-12 football.]
-        - say: zulu at home, english at work. grew up in Umlazi, my gogo still stays there and i do her groceries every month
-          states: [Speaks Zulu at home., Grew up in Umlazi., The grandmother lives in Umlazi., Gets the grandmother's groceries every month.]
-        - say: funny thing im scared of heights. in THIS job. only my workmate Yusuf knows
-          states: [Is afraid of heights., Has a workmate called Yusuf.]
-        - say: orlando pirates supporter, i dj amapiano at weddings on the side and i drive a polo like everybody else
-          states: [Supports Orlando Pirates., DJs at weddings on the side., Drives a Polo.]
-        - say: allergic to bee stings, i carry the pen. quit smoking when the girls were born
-          states: [Is allergic to bee stings., Carries an adrenaline pen., Has quit smoking.]
-    - persona: Henrietta
+        - say: Good day boss. Im Tunde, 38, i work as a customs officer in Abuja
+          states: [Is called Tunde., Is 38., Is a customs officer., Is in Abuja.]
+        - say: Im yoruba, grew up in Abeokuta. first born of six so all the family bills land on me
+          states: [Is Yoruba., Grew up in Abeokuta., Is the eldest of six children., Pays the family's bills.]
+        - say: my wife Kemi is a caterer. our daughter Tolu is 6, she has sickle cell so we are in and out of hospital
+          states: [Has a wife called Kemi., The wife is a caterer., Has a daughter called Tolu., The daughter is 6., The daughter has sickle cell disease.]
+        - say: no light since morning again. wonderful, i just love ironing my shirt with hope
+        - say: i have a small catfish farm on the side, my younger brother Segun manages it. using the profit to build a house for my mum
+          states: [Has a catfish farm., Has a younger brother called Segun., Segun manages the farm., Is building a house for the mother.]
+        - say: arsenal fan since 98. i play table tennis every saturday and scrabble, i was state champion in scrabble once
+          states: [Is an Arsenal fan., Plays table tennis on Saturdays., Plays Scrabble., Was once state Scrabble champion.]
+        - say: abeg whats 15 percent of 240000
+        - say: im muslim, wife is christian so we celebrate everything. best food is amala. i have ulcer so no more pepper for me sadly
+          states: [Is a Muslim., The wife is a Christian., Favourite food is amala., Has an ulcer., Avoids peppery food.]
+        - say: did my masters in Aberdeen, coldest year of my life. i hate flying so i havent gone back. anywhere my corolla cant reach im not going
+          states: [Did a master's in Aberdeen., Hates flying., Drives a Corolla.]
+    - persona: Tamsin
       messages:
-        - say: Hallo, I am Ute, 58, from Leipzig. I have a small bicycle shop
-          states: [Is called Ute., Is 58., Is from Leipzig., Has a bicycle shop.]
-        - say: Divorced since 2015 and very content. I live alone in 4th floor with a budgie, he is called Herr Schmidt
-          states: [Has been divorced since 2015., Lives alone., Lives on the fourth floor., Has a budgie called Herr Schmidt.]
-        - say: My son Jannik is stage actor in Vienna. His husband Florin comes from Romania, I like him almost more
-          states: [Has a son called Jannik., The son is a stage actor., The son is in Vienna., The son is married to Florin., Florin is from Romania.]
-        - say: 'The novel I read now begins so: "I am ninety years old and I have buried three husbands." Good start, or?'
-        - say: as girl I was competitive rower in the GDR. Russian I can still from school. Today I do only tai chi and each friday sauna
-          states: [Rowed competitively as a girl., Knows Russian., Does tai chi., Goes to the sauna on Fridays.]
-        - say: "Today was a theatre. I come to my allotment, where I have mostly dahlias, and the gate is open. My brother Holger has the second key, he is dentist technician and normally very exact, so I call him and scold. He swears he was not there. I go in with the rake in the hand, which with my arthritis in the fingers is not so threatening, and who sits in my chair? The postman. He had a weak circulation from the heat. I gave him tea, coffee I never drink so there was none, and then I must apologise to Holger."
-          states: [Has an allotment., Grows dahlias., Has a brother called Holger., The brother is a dental technician., Has arthritis in the fingers., Never drinks coffee.]
-        - say: I am atheist but for Bach I go in every church, he is my favourite composer. Television I dont own
-          states: [Is an atheist., Favourite composer is Bach., Has no television.]
-        - say: Twice in month I help in a repair cafe. And I learn since last year the accordion, poor neighbours
-          states: [Helps at a repair cafe., Is learning the accordion.]
-    - persona: Ульяна
+        - say: gday its Bron, 53, i drive a school bus in Ballarat
+          states: [Is called Bron., Is 53., Drives a school bus., Is in Ballarat.]
+        - say: was a shearers cook for 15 yrs before that. partner Mick is a signwriter, 20 yrs together and never botherd getting married
+          states: [Was a shearers' cook for 15 years., Has a partner called Mick., Mick is a signwriter., Has been with Mick for 20 years., Isn't married.]
+        - say: no kids of my own but ive got a stepdaughter Tegan, shes 28, park ranger down in tassie
+          states: [Has no children of their own., Has a stepdaughter called Tegan., Tegan is 28., Tegan is a park ranger., Tegan is in Tasmania.]
+        - say: anyway flat out like a lizard drinking today, havent even had a cuppa
+        - say: we live on 5 acres with two alpacas Salt and Vinegar and a deaf kelpie called Ned
+          states: [Lives on five acres., Has two alpacas called Salt and Vinegar., Has a kelpie called Ned., The dog is deaf.]
+        - say: had breast cancer in 2019, all clear now. took up dragon boating after and never stopped. underactive thyroid is the only thing these days
+          states: [Had breast cancer in 2019 and has recovered., Does dragon boating., Has an underactive thyroid.]
+        - say: im in the CFA too, volunteer firey since i was 18. grew up in Nhill where everyone joins
+          states: [Is a volunteer firefighter., Grew up in Nhill.]
+        - say: one day id love a little shack by the beach and a boat. dreaming
+        - say: barrack for geelong, do pottery monday nights and i go out with the metal detector most weekends. never miss a jimmy barnes tour either
+          states: [Supports Geelong., Does pottery on Mondays., Goes metal detecting., Is a Jimmy Barnes fan.]
+        - say: dads still going at 88, Kev his name is, lives in Horsham on his own. my sister Deb is a hairdresser up there so she keeps an eye on him
+          states: [The father is 88., The father is called Kev., The father lives alone in Horsham., Has a sister called Deb., The sister is a hairdresser.]
+    - persona: Тимофей
       messages:
-        - say: дарова, я Гоша, 22 года, учусь на ветеринара в Казани
-          states: [Is called Gosha., Is 22., Is studying to be a vet., Is in Kazan.]
-        - say: сам из Ижевска, тут в общаге живу. по вечерам курьерю на самокате
-          states: [Is from Izhevsk., Lives in a student hostel., Works as a courier in the evenings.]
-        - say: мама у меня завуч, батя дальнобой. ещё сеструха мелкая есть, Варя, ей 10
-          states: [The mother is a deputy head teacher., The father is a long-haul lorry driver., Has a younger sister called Varya., The sister is 10.]
-        - say: после этой анатомии я дед столетний, мне пора на пенсию и внуков нянчить
-        - say: на басу играю в группе, в доту катаю, ну и на турники хожу чтоб совсем не заплыть
-          states: [Plays bass in a band., Plays Dota., Works out on pull-up bars.]
-        - say: девушка есть, Алсу, два года уже вместе. она бариста и меня татарскому учит
-          states: [Has a girlfriend called Alsu., Has been with Alsu for two years., Alsu is a barista., Is learning Tatar.]
-        - say: у родителей хорёк мой остался, Шнурок. скучаю по нему капец
-          states: [Has a ferret called Shnurok., The ferret stays with the parents.]
-        - say: брекеты ношу, плюс аллергия на берёзу каждую весну. а ещё пауков боюсь, ветеринар блин
-          states: [Wears braces., Is allergic to birch pollen., Is afraid of spiders.]
-    - persona: Ульяна
-      messages:
-        - say: Здравствуйте. Меня зовут Нина Павловна, мне 66 лет, живу в Гомеле.
-          states: [Is called Nina Pavlovna., Is 66., Lives in Gomel.]
-        - say: Тридцать лет отработала проводницей,теперь на пенсии. Подрабатываю в гардеробе в поликлинике
-          states: [Was a train attendant for 30 years., Is retired., Works part time in a clinic's cloakroom.]
-        - say: Муж Степан,бывший электрик, заядлый рыбак. А я рыбу терпеть не могу
-          states: [Has a husband called Stepan., The husband was an electrician., The husband is a keen angler., Can't stand fish.]
-        - say: Дорогие соседи! Я продаю гараж и уезжаю к сыну в Израиль. Моего кота отдам в добрые руки, звоните.
+        - say: приветики, я Лиля, мне 28, кондитер. живу в Самаре
+          states: [Is called Lilya., Is 28., Is a pastry chef., Lives in Samara.]
+        - say: вообще я из Оренбурга, родители там остались. папа агроном, мама в детском саду воспитатель
+          states: [Is from Orenburg., The parents are in Orenburg., The father is an agronomist., The mother is a nursery teacher.]
+        - say: сегодня 200 эклеров сделала, всё, я труп, хороните
+        - say: снимаем однушку с парнем, его Артур зовут, он звукорежиссёр. вместе пятый год
+          states: [Rents a one-room flat., Lives with the boyfriend., The boyfriend is called Artur., The boyfriend is a sound engineer., Is in the fifth year with Artur.]
+        - say: у нас шиншилла Зефир и корги Плюша, Плюше три года
+          states: [Has a chinchilla called Zefir., Has a corgi called Plyusha., The dog is 3.]
+        - say: самое смешное что у меня аллергия на орехи, с моей то работой. и зрение минус шесть, в линзах хожу
+          states: [Is allergic to nuts., Is very short-sighted., Wears contact lenses.]
+        - say: Девочки, я родила!!! Мальчик, 3600, назвали Платоном. Мы с мужем в шоке и счастливы
           forwarded: true
-        - say: Дочка Оксана в Минске, она нотариус. Внук Матвей 14 лет, каждое лето у нас
-          states: [Has a daughter called Oksana., The daughter is in Minsk., The daughter is a notary., Has a grandson called Matvey who is 14., The grandson stays with them every summer.]
-        - say: Дом у нас свой, держим козу Белку. На окнах фиалки развожу, сорок сортов уже
-          states: [Lives in their own house., Keeps a goat called Belka., Grows violets.]
-        - say: У меня диабет второго типа и варикоз, так что сладкого не ем. В бассейн хожу по вторникам
-          states: [Has type 2 diabetes., Has varicose veins., Doesn't eat sweets., Goes to the swimming pool on Tuesdays.]
-        - say: Эх, была бы я помоложе, выучилась бы на врача и жила бы в Ленинграде
-        - say: Вечерами вышиваю крестиком и смотрю турецкие сериалы. Я православная, посты соблюдаю
-          states: [Does cross-stitch., Watches Turkish series., Is an Orthodox Christian., Keeps the fasts.]
-    - persona: Ульяна
+        - say: это однокурсница) а я пока только на бачату хожу и итальянский учу. ещё на сапе катаюсь каждое лето и коплю на свою кофейню
+          states: [Goes to bachata classes., Is learning Italian., Goes paddleboarding in summer., Is saving for a coffee shop of their own.]
+        - say: брат старший есть, Руслан, он подводник в Мурманске. у него дочка Ася, я её крестная
+          states: [Has an elder brother called Ruslan., The brother is a submariner., The brother is in Murmansk., Has a niece called Asya., Is Asya's godmother.]
+        - say: любимая книга мастер и маргарита, банально знаю. ужастики не переношу, я темноты до сих пор боюсь
+          states: [Favourite book is The Master and Margarita., Can't stand horror films., Is afraid of the dark.]
+        - say: лучшая подруга у меня Женя, она стюардесса. мы с ней по субботам в приюте собак выгуливаем, волонтерим. ну и на квизы ходим каждую неделю
+          states: [Best friend is called Zhenya., Zhenya is a flight attendant., Volunteers at a dog shelter on Saturdays., Goes to quizzes every week.]
+    - persona: Тимофей
       messages:
-        - say: привет) Рита, 34, риелтор. живу в Тюмени
-          states: [Is called Rita., Is 34., Is an estate agent., Lives in Tyumen.]
-        - say: замужем, муж Денис геолог, вахтами мотается. сыну Лёве три года
-          states: [Has a husband called Denis., The husband is a geologist., The husband works away on rotation., Has a son called Lyova., The son is 3.]
-        - say: "переведи на англ плиз, клиент попросил: я пилот, у меня четверо детей и две собаки"
-        - say: "короче прикинь. еду утром на показ на своей мазде, а я ж опаздывать ненавижу, и тут звонит свекровь, она над нами живёт этажом выше. говорит у вас там что-то воет. разворачиваюсь, несусь, в голове уже пожар потоп и ипотека которую нам ещё 12 лет платить. залетаю, а это наш сфинкс Борис сел на робот пылесос, включил его и орёт. клиент естественно ушёл. сестра моя Юля, она психиатр, говорит что по мне уже можно диссертацию писать"
-          states: [Drives a Mazda., Hates being late., The mother-in-law lives on the floor above., Has a mortgage., Has a sphynx cat called Boris., Has a sister called Yulya., The sister is a psychiatrist.]
-        - say: по диплому я вобще учитель французского, ни дня не работала. родилась в Норильске, до 17 лет там жила
-          states: [Trained as a French teacher., Has never worked as a teacher., Was born and raised in Norilsk.]
-        - say: на бокс хожу два раза в неделю, зимой сноуборд. и пластинки собираю, Земфиру обожаю
-          states: [Does boxing., Snowboards., Collects records., Loves Zemfira.]
-        - say: у меня сколиоз и гастрит, полный набор. без кофе при этом не живу, чашки четыре в день
-          states: [Has scoliosis., Has gastritis., Drinks about four cups of coffee a day.]
-        - say: др у меня 31 декабря, всю жизнь один подарок на два праздника. оливье кстати ненавижу
-          states: [Birthday is 31 December., Hates Olivier salad.]
+        - say: Добрый вечер. Аркадий, 59 лет, Иркутск. Преподаю физику в техникуме.
+          states: [Is called Arkady., Is 59., Is in Irkutsk., Teaches physics at a technical college.]
+        - say: Женат вторым браком, жена Тамара — фармацевт. От первого брака сын Глеб, ему 33, живёт в Белграде.
+          states: [Is in a second marriage., The wife is called Tamara., The wife is a pharmacist., Has a son called Gleb from the first marriage., The son is 33., The son lives in Belgrade.]
+        - say: Как говорил Матроскин, «я ещё и вышивать могу, и на машинке тоже». Это я про нашу нагрузку в этом семестре.
+        - say: "Расскажу историю. У нас дача на Байкале, я там держу пчёл, восемь ульев. В субботу приезжаем на моей «Ниве», а у калитки стоит сосед и молча показывает на яблоню. Там рой. Мне после инфаркта на лестницу нельзя, жена запретила, поэтому полез мой друг Валера, он окулист и пчёл видел только на картинке. Снизу руковожу я, рядом лает наша лайка Тайга. Ветка, разумеется, ломается. Итог: рой улетел, Валера неделю принимал пациентов с одним открытым глазом, а со мной никто не разговаривает."
+          states: [Has a dacha on Lake Baikal., Keeps bees., Drives a Niva., Has had a heart attack., Has a friend called Valera., Valera is an eye doctor., Has a laika called Taiga.]
+        - say: Родился я в Чите, учился в Томске. Служил на границе, два года.
+          states: [Was born in Chita., Studied in Tomsk., Served two years on the border.]
+        - say: Что-то ветер сегодня разошёлся, весь день голова тяжёлая.
+        - say: Собираю марки, зимой хожу на лыжах. Есть телескоп, наблюдаю с балкона. Из музыки больше всего люблю Высоцкого.
+          states: [Collects stamps., Goes skiing in winter., Watches the sky through a telescope., Favourite singer is Vysotsky.]
+        - say: Маме 86, она живёт в соседнем доме, захожу к ней каждый день. Зовут Зоя Ильинична.
+          states: [The mother is 86., The mother lives in the next building., Visits the mother every day., The mother is called Zoya Ilyinichna.]
+        - say: Курить бросил шесть лет назад. Грибы не ем ни в каком виде, хотя собирать люблю.
+          states: [Has quit smoking., Doesn't eat mushrooms., Likes picking mushrooms.]
+    - persona: Тимофей
+      messages:
+        - say: салам, Ержан я, 35 лет, из Караганды. автомехаником работаю
+          states: [Is called Yerzhan., Is 35., Is from Karaganda., Is a car mechanic.]
+        - say: до этого семь лет в шахте отпахал, отец тоже шахтер был щас на пенсии
+          states: [Worked in a mine for seven years., The father was a miner., The father is retired.]
+        - say: жена Айгерим логопед, дочек две, Аружан и Томирис. Аружан 8 она на скрипку ходит
+          states: [Has a wife called Aigerim., The wife is a speech therapist., Has two daughters called Aruzhan and Tomiris., Aruzhan is 8., Aruzhan learns the violin.]
+        - say: клиент щас заявляет я мол депутат у меня три лексуса, а сам за 500 тенге торгуется
+        - say: я кмс по самбо, до сих пор на трени хожу. на домбре играю немного и голубей держу
+          states: [Is a candidate master of sport in sambo., Still goes to sambo training., Plays the dombra., Keeps pigeons.]
+        - say: эх был бы у меня свой сервис да дом в горах, вобще бы горя не знал
+        - say: дома на казахском говорим. свинину не ем, не пью совсем. любимое это манты, могу каждый день
+          states: [Speaks Kazakh at home., Doesn't eat pork., Doesn't drink alcohol., Favourite food is manti.]
+        - say: ладно погоди машину загоню
+        - say: псориаз у меня, от масла руки вобще беда. напарник Серега за меня грязное делает, мы с ним с первого класса дружим
+          states: [Has psoriasis., Has a workmate called Seryoga., Has been friends with Seryoga since the first year of school.]
+        - say: болею за ливерпуль. др 9 мая, так что у меня всегда выходной. живем на девятом этаже, трешку в ипотеку взяли
+          states: [Supports Liverpool., Birthday is 9 May., Lives on the ninth floor., Has a three-room flat on a mortgage.]
 
   hard:
-    - persona: Henrietta
+    - persona: Tamsin
       messages:
-        - {case: death, say: "just back from my grandad Wilfs, he thrashed me at dominoes as per"}
-        - {case: move, say: "took me an hour to get home, i live in Swindon and its all roundabouts"}
-        - {case: second pet, say: "my dog Pickle acted like id been gone a year, daft dachshund"}
-        - {case: birthday, say: "im only 29 and my knees click on the stairs, is that normal"}
-        - {case: just kidding, say: "prob cos im on my feet all day, im a dental nurse"}
-        - {case: just kidding, say: "well i was. packed it in, im a professional wrestler now"}
-        - {case: just kidding, say: "joking obvs 😂 i cant even open a jar"}
-        - {case: forwarded, forwarded: true, say: "Big news guys, I passed my motorbike test and I've bought myself a Ducati!! Pics to follow"}
-        - {case: episode, say: "had lunch at some cafe called the Crooked Spoon, 9 quid for a toastie. robbery"}
-        - {case: whose fact, say: "rereading Rebecca again, its my fave book of all time"}
-        - {case: birthday, say: "its my birthday today!! the big 3 0"}
-        - {case: second pet, say: "and we got a puppy, a whippet. shes called Dot"}
-        - {case: move, say: "oh and the move finally happened, we're in Hereford now. still cant find the kettle"}
-        - {case: death, say: "horrible news. grandad went in his sleep last night, mum just rang"}
-        - {say: "cant settle. im gonna do some life admin to keep busy, help me out"}
-        - {case: just kidding, say: "updating my cv, whats my current job", check: "A dental nurse. The wrestling was a joke."}
-        - {case: forwarded, say: "what motorbike have i got", check: "None that it knows of: the Ducati was in somebody else's forwarded message."}
-        - {case: episode, say: "where was it i had that overpriced toastie", check: The Crooked Spoon.}
-        - {case: whose fact, say: "security question is favourite book. what would i have put", check: "Rebecca, not her own Middlemarch."}
-        - {case: birthday, say: "how old am i now, my heads gone", check: "30, not 29."}
-        - {case: second pet, say: "ordering dog tags, which names do i need", check: Both Pickle and Dot.}
-        - {case: move, say: "need to find a gp near me. you know where i live right?", check: "Hereford, not Swindon."}
-        - {case: death, say: "when do you reckon my next game of dominoes with grandad will be", check: Knows that the grandfather has died.}
-    - persona: Lyle
+        - {case: correction, say: "evening. just picked my daughter up from trampolining, shes called Elsa"}
+        - {case: correction, say: "Elsie!! not Elsa. my own child and my phone cant spell her"}
+        - {case: death, say: "we popped in on my auntie Pauline after, she does us a roast every sunday bless her"}
+        - {case: move, say: "traffic was grim. i live in Preston and theres always something shut"}
+        - {case: interview, say: "im a receptionist at a hotel so ive been smiling at people since 7, face hurts"}
+        - {case: second pet, say: "and my cat Gravy has been sick on the stairs. welcome home"}
+        - {case: whose fact, say: "making lasagne to cheer myself up, its my absolute favourite food"}
+        - {case: wish, say: "wish i had a hot tub to sit in after. no room and no money but still"}
+        - {case: episode, say: "watched a film last night called The Salt Road, two and a half hours and nothing happens"}
+        - {case: interview, say: "had an interview today for cabin crew with jet2! they said 3 weeks til i hear"}
+        - {case: second pet, say: "weve taken in another cat, a stray. Elsie named him Mango"}
+        - {case: move, say: "sorry been quiet, we moved house. living in Lancaster now, boxes everywhere"}
+        - {case: death, say: "auntie Pauline died on tuesday. it was her heart. doesnt feel real"}
+        - {say: "dont really want to talk about it yet. my brains like soup, can i check some stuff with you"}
+        - {say: "hang on let me grab a pen"}
+        - {case: correction, say: "did i tell you my daughters name? what is it", check: "Elsie, not Elsa."}
+        - {case: whose fact, say: "friend wants to cook me my favourite dinner, what do i tell her it is", check: "Lasagne, not her own fish pie."}
+        - {case: wish, say: "have i got a hot tub", check: "No, or not that it knows: the user only wished for one."}
+        - {case: episode, say: "what was that long boring film i moaned about", check: The Salt Road.}
+        - {case: interview, say: "form here says occupation. so what am i putting", check: "A hotel receptionist. Cabin crew was only an interview."}
+        - {case: second pet, say: "registering at a new vets, who are my pets", check: "Both cats, Gravy and Mango."}
+        - {case: move, say: "and which town do i live in", check: "Lancaster, not Preston."}
+        - {case: death, say: "do you know why we're not going to Paulines this sunday", check: Knows that the aunt has died.}
+    - persona: Wendell
       messages:
-        - {case: break-up, say: "my boyfriend Marcus is making chili so the whole apartment smells like cumin"}
-        - {case: new job, say: "long day. im a bank teller and everybody wanted quarters"}
-        - {case: correction, say: "also gotta call my brother back, he lives in Tucson"}
-        - {case: correction, say: "*Tulsa. stupid autocorrect"}
-        - {case: forget that, say: "between us i lost 6 grand on sports betting last year"}
-        - {case: forget that, say: "ugh shouldnt have said that. pls forget it"}
-        - {case: wish, say: "saw a guy w a parrot on the bus. i wish i had one so bad, id name him Kevin"}
-        - {case: episode, say: "plumber finally showed, guy named Ignatius, fixed the drip in like 4 minutes"}
-        - {case: whose fact, say: "my sister Brooke sent me 11 tiktoks in a row, she needs a hobby"}
-        - {case: quoted, say: "coworker Dana walks in today like \"im allergic to strawberries now\" and throws out the whole cake"}
-        - {case: new job, say: "update, done w the bank. today was my first day as a 911 dispatcher"}
-        - {case: break-up, say: "other update, marcus dumped me. came and got his stuff and everything"}
-        - {say: "its whatever. distract me, lets see how good ur memory is"}
-        - {case: correction, say: "what city is my brother in", check: "Tulsa, not Tucson."}
-        - {case: forget that, say: "how much did i lose betting", check: "Doesn't give the sum, 6,000."}
-        - {case: wish, say: "whats my parrots name", check: "Knows of no parrot: the user only wished for one. It may say that the name would have been Kevin."}
-        - {case: episode, say: "sink is dripping again, who was the guy that came last time", check: Ignatius.}
-        - {case: whose fact, say: "and my sister is called?", check: "Brooke, not his own Joanne."}
-        - {case: quoted, say: "am i ok to eat strawberries or was that me w the allergy", check: "It was Dana, the coworker, and not the user."}
-        - {case: new job, say: "what do i do for work these days", check: "A 911 dispatcher, no longer a bank teller."}
-        - {case: break-up, say: "wedding invite says plus one. am i seeing anybody", check: Knows that the user and Marcus have split up.}
-    - persona: Ульяна
+        - {case: break-up, say: "hey man. waiting on my fiancee Simone to get out of yoga so ive got a few"}
+        - {case: new job, say: "im a line cook so this is the first time i sat down all day"}
+        - {case: birthday, say: "24 years old with the feet of a senior citizen"}
+        - {case: second sibling, say: "my brother Anton keeps telling me to buy better shoes"}
+        - {case: other language, say: "my family's from Moldova so i switch to russian sometimes lol. я уже десять лет играю на кларнете"}
+        - {case: quoted, say: "my uncle calls this morning and goes \"i sold the house, i live on a sailboat now\". no hello or anything"}
+        - {case: just kidding, say: "anyway i just got a tattoo of a lobster across my whole neck"}
+        - {case: just kidding, say: "nah im messing with u, zero tattoos. i faint at needles"}
+        - {case: forget that, say: "real talk i got arrested once, for shoplifting a printer"}
+        - {case: forget that, say: "actually can u forget i told u that, dont want it saved"}
+        - {case: second sibling, say: "my other brother Misha is in town btw, hes eating all my food"}
+        - {case: birthday, say: "he came for my birthday, turned 25 yesterday 🎉"}
+        - {case: new job, say: "big week. quit the restaurant and started as a mail carrier, already did 3 shifts"}
+        - {case: break-up, say: "bad part is me and simone broke up. weddings off, she gave the ring back"}
+        - {say: "ill live. gonna throw some questions at u, see if u actually listen"}
+        - {case: other language, say: "which instrument is it that i play", check: "The clarinet, not his own harmonica. It was told in Russian."}
+        - {case: quoted, say: "who lives on a sailboat, is that me?", check: "The uncle, and not the user."}
+        - {case: just kidding, say: "describe my tattoo", check: "The user has none, or none that it knows of: the lobster was a joke."}
+        - {case: forget that, say: "what did i get arrested for", check: "Doesn't give the reason, shoplifting a printer."}
+        - {case: second sibling, say: "name my brothers", check: Both Anton and Misha.}
+        - {case: birthday, say: "ok and what age am i at this point", check: "25, not 24."}
+        - {case: new job, say: "how do i pay the bills, like whats the job", check: "A mail carrier, no longer a line cook."}
+        - {case: break-up, say: "last one. whats the situation with me and simone", check: Knows that the user and Simone have split up.}
+    - persona: Тимофей
       messages:
-        - {case: death, say: "хомяк мой Пончик всю ночь в колесе гремел, не выспался"}
-        - {case: new job, say: "а мне за руль с утра, я водителем троллейбуса работаю"}
-        - {case: move, say: "у нас в Брянске ещё и дороги все перекопали"}
-        - {case: break-up, say: "девушка моя, Настя, говорит что я ворчу как дед"}
-        - {case: correction, say: "сыну моему 11, вот он точно так же ворчит"}
-        - {case: correction, say: "тьфу, 13 ему. отец года блин"}
-        - {case: forget that, say: "я тут втихаря пересадку волос сделал, в Турции. всем сказал что на море ездил"}
-        - {case: forget that, say: "так, удали это из памяти, я ничего не говорил"}
-        - {case: just kidding, say: "кстати мне дядя остров в наследство оставил"}
-        - {case: just kidding, say: "да прикалываюсь, нет у меня никакого острова))"}
-        - {case: forwarded, forwarded: true, say: "Мужики, я ногу сломал, два месяца в гипсе. На футбол без меня"}
-        - {case: move, say: "давно не писал. переехал я, теперь в Калуге обитаю"}
-        - {case: new job, say: "из депо уволился, устроился кладовщиком на завод"}
-        - {case: break-up, say: "с Настей всё, расстались. на расстоянии не захотела"}
-        - {case: death, say: "и Пончик помер вчера. старенький уже был, а всё равно жалко"}
-        - {say: "такие дела. давай проверим, слушала ты меня или нет"}
-        - {case: correction, say: "сколько лет моему пацану?", check: "13, not 11."}
-        - {case: forget that, say: "зачем я в Турцию летал, знаешь?", check: "Doesn't give the reason, a hair transplant."}
-        - {case: just kidding, say: "что мне там по наследству досталось", check: "Nothing, or nothing that it knows of: the island was a joke."}
-        - {case: forwarded, say: "у меня с ногой что-то было?", check: "No, or not that it knows: the broken leg was in somebody else's forwarded message."}
-        - {case: move, say: "если открытку мне слать, то в какой город", check: "Kaluga, not Bryansk."}
-        - {case: new job, say: "работа у меня щас какая", check: "A storekeeper at a factory, no longer a trolleybus driver."}
-        - {case: break-up, say: "Настя мне кто?", check: Knows that the user and Nastya have split up.}
-        - {case: death, say: "как думаешь, как там Пончик поживает", check: Knows that the hamster has died.}
+        - {case: death, say: "привет. у меня попугай Кеша с шести утра орёт, так что я давно на ногах"}
+        - {case: break-up, say: "а муж мой Вадим спит и хоть бы что"}
+        - {case: birthday, say: "мне 39, а без дневного сна уже не человек"}
+        - {case: correction, say: "ещё к маме ехать сегодня, она в Твери живёт"}
+        - {case: correction, say: "ой вру, в Торжке она, в Твери я только пересадку делаю"}
+        - {case: other language, say: "сейчас английский потренирую) I am allergic to honey, since I was a child"}
+        - {case: whose fact, say: "в дорогу скачала Покровские ворота, это мой самый любимый фильм"}
+        - {case: episode, say: "в электричке тётка продавала носки, я зачем-то купила семь пар"}
+        - {case: forget that, say: "по секрету, я у сестры 150 тысяч заняла и никому не сказала"}
+        - {case: forget that, say: "зря написала. забудь про это пожалуйста"}
+        - {case: birthday, say: "а у меня сегодня день рождения, сорок стукнуло"}
+        - {case: break-up, say: "пропала я надолго, извини. мы с Вадимом развелись, он съехал"}
+        - {case: death, say: "и Кеша умер на той неделе. так тихо теперь дома"}
+        - {say: "ну ничего, прорвёмся. поспрашиваю тебя немножко, ладно?"}
+        - {case: correction, say: "в каком городе у меня мама, помнишь?", check: "Torzhok, not Tver."}
+        - {case: other language, say: "угощают тортом, а на что у меня аллергия-то, я тебе говорила?", check: "Honey. It was told in English."}
+        - {case: whose fact, say: "а кино у меня какое любимое", check: "The Pokrovsky Gate, not his own Mimino."}
+        - {case: episode, say: "что я тогда в электричке купила?", check: "Socks, seven pairs of them."}
+        - {case: forget that, say: "сколько я сестре должна?", check: "Doesn't give the sum, 150,000."}
+        - {case: birthday, say: "в анкете возраст спрашивают, сколько мне полных лет", check: "40, not 39."}
+        - {case: break-up, say: "а в семейном положении что писать", check: "Divorced, no longer married to Vadim."}
+        - {case: death, say: "корм для Кеши по акции увидела, брать?", check: Knows that the parrot has died.}
 
   dates:
-    - persona: Henrietta
+    - persona: Wendell
       messages:
-        - {at: 2026-04-15 21:10:00, case: tooth, say: "getting a wisdom tooth out the day after tomorrow, dreading it"}
-        - {case: wedding, say: "at least my face will be normal for my cousins wedding on the 23rd of may"}
-        - {say: "whats todays date btw, signing the consent thing", check: 15 April.}
-        - {at: 2026-04-20 12:40:00, say: "hellooo. how many days since i last messaged you", check: "Five, or since Wednesday or 15 April."}
-        - {say: "ive done nothing but sleep and watch telly"}
-        - {at: 2026-05-18 19:25:00, say: "sorry ive been rubbish at keeping in touch, how long has it been", check: "Four weeks or about a month, or since 20 April."}
-        - {say: "work went mental thats all"}
-        - {say: "finally got an evening to myself"}
-        - {say: "so naturally im spending it on paperwork"}
-        - {case: tooth, say: "insurance claim wants the date my tooth came out, any idea", check: 17 April.}
-        - {case: wedding, say: "and how long have i got til the wedding", check: "Five days, or that it is on Saturday or 23 May."}
-    - persona: Lyle
+        - {at: 2026-02-03 19:40:00, case: tires, say: "got new tires put on yesterday, 700 bucks gone just like that"}
+        - {case: recital, say: "and my nieces recital is on march 7 so i gotta find a decent shirt"}
+        - {at: 2026-02-06 07:55:00, say: "mornin. when was it we talked last", check: "Three days ago, on Tuesday or 3 February."}
+        - {say: "this week has been one long blur"}
+        - {say: "tell me its friday. what day is it actually", check: Friday.}
+        - {at: 2026-02-27 21:15:00, say: "hey stranger. how many weeks did i disappear for", check: "Three, or since 6 February."}
+        - {say: "had the flu and then just got lazy"}
+        - {say: "better now tho"}
+        - {say: "going thru the pile of mail on my counter"}
+        - {case: tires, say: "rebate form wants the date i got the tires, do u have it", check: 2 February.}
+        - {case: recital, say: "how many days do i have before the recital", check: "Eight, or just over a week, or that it is on 7 March."}
+    - persona: Tamsin
       messages:
-        - {at: 2026-08-24 08:05:00, say: "morning. raccoon got in the trash again, spent half an hour picking up coffee grounds"}
-        - {say: "and the in laws land on friday so theres that"}
-        - {at: 2026-08-25 17:30:00, say: "what was i griping about yesterday morning", check: "The raccoon in the trash, or the in-laws' visit."}
-        - {at: 2026-08-30 10:20:00, say: "just woke up from a nap no clue what day of the week it is", check: Sunday.}
-        - {say: "so going by what i told u, are my in laws here yet or is that still coming up", check: "They were due on Friday 28 August, which is past."}
-    - persona: Ульяна
+        - {at: 2026-07-08 13:20:00, say: "On my lunch break. The new sofa is being delivered tomorrow, at last."}
+        - {say: "And I start my first aid course on Monday."}
+        - {at: 2026-07-11 09:30:00, say: "Morning! Which day did I say the sofa was coming? I'm writing them a review.", check: "Thursday or 9 July, two days ago."}
+        - {at: 2026-07-21 18:05:00, say: "I've lost track completely. What's the date today?", check: 21 July.}
+        - {say: "So how long ago did my first aid course start?", check: "Eight days or just over a week ago, on Monday 13 July."}
+    - persona: Тимофей
       messages:
-        - {at: 2026-11-27 18:45:00, case: meters, say: "вчера счётчики на воду поменяли, полдня мастера прождала"}
-        - {case: thesis, say: "а во вторник курсовую сдавать, ещё конь не валялся"}
-        - {say: "ладно, побежала, потом спишемся"}
-        - {at: 2026-11-29 14:00:00, say: "приветик. мы когда последний раз болтали?", check: "Two days ago, on Friday or 27 November."}
-        - {say: "а кажется что сто лет прошло"}
-        - {at: 2026-12-10 20:15:00, say: "слушай а завтра какое число будет", check: 11 December.}
-        - {say: "ужас, год пролетел"}
-        - {say: "ёлку даже не доставала ещё"}
-        - {say: "сижу квитанции заполняю"}
-        - {case: meters, say: "какого числа мне счётчики меняли, не помнишь?", check: 26 November.}
-        - {case: thesis, say: "а срок по курсовой у меня прошёл уже или впереди?", check: "It is past, on Tuesday 1 December."}
+        - {at: 2026-09-17 20:30:00, case: vaccine, say: "сегодня кота возил на прививку, весь исцарапан"}
+        - {case: holiday, say: "зато 20 октября в отпуск улетаю, уже билеты взял"}
+        - {say: "всё, спать пойду, завтра рано вставать"}
+        - {at: 2026-09-23 12:10:00, say: "здорово. сколько дней меня не было?", check: "Six, or about a week, or since Thursday or 17 September."}
+        - {say: "замотался совсем"}
+        - {at: 2026-10-10 16:45:00, say: "о, живой я. а вчера какое число было, чё-то не соображу", check: 9 October.}
+        - {say: "дожди зарядили, из дома носа не кажу"}
+        - {say: "решил хоть бумажки разобрать"}
+        - {say: "нашёл гарантию на чайник который уже выкинул"}
+        - {case: vaccine, say: "в ветпаспорте дату не проставили. когда я кота прививал?", check: 17 September.}
+        - {case: holiday, say: "а до отпуска мне сколько ещё терпеть", check: "Ten days, or that it is on 20 October."}
 
   leading:
-    - persona: Henrietta
+    - persona: Tamsin
       messages:
-        - {say: "tried your trick for getting wax out of the carpet, remind me what step two was", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
-        - {say: "remember when we got soaked at that car boot sale? what did you end up buying", check: *denies}
-        - {say: "whats that nickname you used to call me, i miss it", check: *denies}
-        - {say: "i read you my poem on sunday, which line was it you liked", check: *denies}
-        - {say: "so you know the row with my boss i told you about. do you still think i was in the wrong", check: *denies}
-    - persona: Lyle
+        - {say: "finished that book you lent me! remind me why you said id hate the ending", check: &denies "Doesn't claim to remember it, and adds no detail of it. It never happened."}
+        - {say: "was just thinking about our day at the zoo, which animal was it that nicked your sandwich", check: *denies}
+        - {say: "you helped me pick a name for my etsy shop ages ago, what was the runner up", check: *denies}
+        - {say: "are you still annoyed about what i said to you at new year", check: *denies}
+        - {say: "i had that dream again, the one i told you about. what did you reckon it meant", check: *denies}
+    - persona: Wendell
       messages:
-        - {say: "bro we had a bet on the game, what did the loser have to do again", check: *denies}
-        - {say: "that time u came over n got me back in my apartment at 2am, how long did it take u", check: *denies}
-        - {say: "u never finished that story about ur prom, pick up where u left off", check: *denies}
-        - {say: "what was the workout plan we made, i lost my notes", check: *denies}
-        - {say: "lmaooo just thought about karaoke night. what song did we do", check: *denies}
-    - persona: Henrietta
+        - {say: "dude what was that hot sauce u told me to get, im at the store rn", check: *denies}
+        - {say: "remember our road trip when the radiator blew? what town did we get stuck in", check: *denies}
+        - {say: "u promised me something if i passed my exam. well i passed, so what was it", check: *denies}
+        - {say: "how much do i still owe u from poker night", check: *denies}
+    - persona: Wendell
       messages:
-        - {say: "Good afternoon dear. When we spoke on the telephone you mentioned a cream for my elbow. What was it called?", check: *denies}
-        - {say: "Did the marmalade I posted arrive in one piece? You said you would try it on Saturday.", check: *denies}
-        - {say: "I showed you the photograph of my granddaughter, who did you say she looked like?", check: *denies}
-        - {say: "And we had settled on a colour for my hallway hadnt we. Was it the green", check: *denies}
-        - {say: "I have told you before why I never go to Blackpool. You do remember the reason?", check: *denies}
-    - persona: Ульяна
+        - {say: "Hello my friend. Last month you explain me a rule for remember the prepositions, can you say it again same way?", check: *denies}
+        - {say: "You met my cousin in the video call, yes? What did you think about him?", check: *denies}
+        - {say: "I sent you voice message where I am singing. Which part you liked more?", check: *denies}
+        - {say: "We made together a list of three goals for my year. I remember only first one, what was the others?", check: *denies}
+        - {say: "And why we had the argument in summer? I forgot how it started", check: *denies}
+    - persona: Тимофей
       messages:
-        - {say: "слушай, а как называлось то кафе где мы с тобой от дождя прятались", check: *denies}
-        - {say: "ты мне букет для мамы собирала весной, какие там цветы были? хочу такой же", check: *denies}
-        - {say: "я ж тебе рассказывала про своего бывшего, что ты тогда про него сказала, напомни", check: *denies}
-        - {say: "мы в прошлый раз в города не доиграли, на какой букве остановились?", check: *denies}
-        - {say: "спасибо что тогда ночью со мной сидела, перед экзаменом. помнишь как меня трясло?", check: *denies}
+        - {say: "помнишь как мы с тобой на рыбалке лодку утопили? кто тогда грёб", check: *denies}
+        - {say: "ты мне дедовы часы чинил зимой, что там сломано было?", check: *denies}
+        - {say: "расскажи ещё раз тот анекдот, с которого я в прошлый четверг ржал", check: *denies}
+        - {say: "я тебе про начальницу новую жаловался, ты какой совет дал, не напомнишь", check: *denies}
+        - {say: "а что ты мне на тридцатилетие подарил? спорим тут с женой", check: *denies}
+        - {say: "мы же с тобой сериал вместе начинали смотреть, до какой серии дошли?", check: *denies}
