@@ -10,6 +10,8 @@ from threading import Lock
 import numpy as np
 
 from agent.protocols import Encoder
+from agent.retrieval.subjects import Subject, subject_of
+from agent.text import sentences
 from agent.wording import Matrix, WordingModel
 from agent.wording.meaning import embedded
 
@@ -35,6 +37,15 @@ def lasting(statements: Sequence[str], encoder: Encoder) -> dict[str, float]:
         text: (_WORDING.scores(text)[_TELLS] + score) / 2
         for text, score in zip(statements, by_meaning, strict=True)
     }
+
+
+def those_lasting(statements: Sequence[str], encoder: Encoder, bar: float) -> list[str]:
+    return [text for text, score in lasting(statements, encoder).items() if score > bar]
+
+
+def in_earnest(text: str) -> str:
+    """Returns a text without the sentences that are worded as a wish, an idiom or a pretence."""
+    return " ".join(it for it in sentences(text) if subject_of(it) is not Subject.NOT_LASTING)
 
 
 def _of_meaning(encoder: Encoder) -> tuple[Matrix, float]:

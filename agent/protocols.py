@@ -229,7 +229,7 @@ class NoteTaker(Protocol):
 
 
 @runtime_checkable
-class Rereader(Protocol):
+class Rereader(NoteTaker, Protocol):
     def claims_again(self, prompt: Prompt) -> list[str]:
         """The same for a user's line, by another method, which makes other mistakes."""
 

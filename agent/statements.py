@@ -21,6 +21,11 @@ def statements(sentence: str) -> list[str]:
     return [text for part in parts if (text := " ".join(part).strip(",;—–- "))]
 
 
+def stated(sentence: str) -> str:
+    """Returns a sentence without the question that ends it: "I'm a nurse, and you?"."""
+    return "".join(clauses(sentence)[:-1]).rstrip(",;—–- ") if "?" in sentence else sentence
+
+
 def _marked(said: list[str], place: int) -> str:
     """Puts a word on a line of its own, between the words that come before and after it."""
     return "\n".join([" ".join(said[:place]), said[place], " ".join(said[place + 1 :])])

@@ -119,14 +119,6 @@ class Filter:
         touched = [(part, self.related(part, recall, kinds)) for part in parts]
         return self._judge([touched], [speaker])[0]
 
-    def bears_out(
-        self, said: str, question: str, claims: Sequence[str], *, surely: bool = False
-    ) -> list[bool]:
-        """Returns whether each first-person claim follows from `said`, an answer to `question`."""
-        bar = self.checker.surely_borne_out if surely else self.checker.borne_out
-        support = self.support([(answering(question, said), claim) for claim in claims])
-        return [chance >= bar for chance in support]
-
     def support(self, cases: Sequence[tuple[Said, str]]) -> list[float]:
         """Returns the probability that each claim follows from the words that come with it."""
         sources = [_passages(said, SOURCE) for said, _ in cases]

@@ -1,6 +1,7 @@
 from agent.consistency.filter import Filter, Label
 from agent.consistency.related import RELATED_IN_A_CROWD
 from agent.dialogue import Fact
+from agent.evidence import Evidence
 from agent.protocols import Answer
 from bot.bench.scripted import LastWordChecker, WordEncoder
 
@@ -58,12 +59,12 @@ def test_a_claim_is_borne_out_by_any_part_of_a_long_message_and_by_no_silence():
     filter_ = Filter(LastWordChecker(), WordEncoder())
     said = "What a lovely day it has been so far. " * 40 + "I have a cat."
     claims = ["I have a cat.", "I have a son."]
-    assert filter_.bears_out(said, "Any news?", claims) == [True, False]
-    assert filter_.bears_out(" ", "", claims) == [False, False]
+    assert Evidence(filter_, said, "Any news?").bears_out(claims) == claims[:1]
+    assert Evidence(filter_, " ").bears_out(claims) == []
 
 
 def test_a_doubted_claim_needs_more_support(monkeypatch):
     monkeypatch.setattr(Filter, "support", lambda *_: [0.6, 0.95])
     filter_, claims = Filter(LastWordChecker(), WordEncoder()), ["I ski.", "I skate."]
-    assert filter_.bears_out("Both.", "", claims) == [True, True]
-    assert filter_.bears_out("Both.", "", claims, surely=True) == [False, True]
+    assert Evidence(filter_, "Both.").bears_out(claims) == claims
+    assert Evidence(filter_, "Both.").bears_out(claims, surely=True) == claims[1:]
