@@ -34,7 +34,6 @@ from agent.models.downloads import explained, with_base
 from agent.models.trained import SETTINGS, SHIPPED, Trained, device
 from agent.protocols import Checker, Encoder, Generator, Judge, ModelError
 from agent.retrieval.encoder import BiEncoder
-from agent.sharing import beside
 from agent.sizes import Size
 
 LARGE = SHIPPED / "large"
@@ -63,21 +62,7 @@ class Sources:
 
 
 def load_agent(sources: Sources) -> Agent:
-    """The generator's graph takes seconds of one core to open, in which the others are loaded."""
-
-    def load_others() -> tuple[Encoder, Checker]:
-        return load_encoder(sources), load_checker(sources)
-
-    # Downloads would garble each other's progress, and transformers loads in one thread only.
-    if not (
-        _uses_engine(sources)
-        and is_converted(trained_in(sources.encoder, "retriever"), "retriever")
-        and is_converted(trained_in(sources.checker, "checker"), "checker")
-    ):
-        return Agent(load_generator(sources), *load_others())
-    with beside(load_others) as loading:
-        generator = load_generator(sources)
-    return Agent(generator, *loading.result())
+    return Agent(load_generator(sources), load_encoder(sources), load_checker(sources))
 
 
 def load_filter(sources: Sources) -> Filter:
@@ -198,13 +183,9 @@ def _servable(trained: Trained) -> Trained:
     return trained
 
 
-def _uses_engine(sources: Sources) -> bool:
-    return not (sources.torch or device().type == "cuda")
-
-
 def _graphs(model: Trained | Base, role: Role, sources: Sources) -> Path | None:
     """Returns the folder of a model's 8-bit graphs, or None if it is to run in torch."""
-    if not _uses_engine(sources):
+    if sources.torch or device().type == "cuda":
         return None
     if (folder := converted(model, role)) is None:
         note = f"The engine doesn't know this {role}'s shape, so it runs in torch, which is slower."

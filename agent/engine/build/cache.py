@@ -53,8 +53,7 @@ def cache_root() -> Path:
 
 
 def is_converted(model: Trained | Base, role: Role) -> bool:
-    """Whether it has graphs here. A model that only torch runs has none."""
-    return bool(_files(_folder(model, role), *_WEIGHTS))
+    return _folder(model, role).is_dir()
 
 
 def converted(model: Trained | Base, role: Role) -> Path | None:
