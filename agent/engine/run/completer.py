@@ -34,14 +34,14 @@ CACHED_BYTES = 128 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
 _RUNNING_BYTES = 400 * 2**20
 """For the keys and values of the sequences that run together. One alone may take more."""
-_CHUNK = 256
+_CHUNK = 128
 """Tokens read in one run. The runtime keeps the working memory of its largest."""
 _AHEAD = 32
 """Tokens that are read ahead in one run, for which a message may have to wait."""
 _FEW = 3
 """With more sequences than this in a step, there is no room for proposals."""
 _WARM_SLOTS = 2
-"""They keep their memory, since one chat's turn fills them again and again."""
+"""While no others run, they keep their memory: one chat's turn fills them again and again."""
 _TRIM_SECONDS = 5
 
 
@@ -268,5 +268,5 @@ class EngineCompleter:
 
     def _release(self, slot: int, length: int) -> None:
         """A slot that is within its share keeps its memory, which takes time to get again."""
-        if slot >= _WARM_SLOTS and length > self._most_tokens // SLOTS:
+        if len(self._running) > _WARM_SLOTS and length > self._most_tokens // SLOTS:
             self._decoder.release(slot)
