@@ -19,11 +19,13 @@ class Evidence:
     said: str
     question: str = ""
 
-    def bears_out(self, claims: Sequence[str], *, surely: bool = False) -> list[str]:
+    def bears_out(
+        self, claims: Sequence[str], known: Sequence[Fact] = (), *, surely: bool = False
+    ) -> list[str]:
         """Returns those of the claims that follow from it."""
         checker = self.filter.checker
         bar = checker.surely_borne_out if surely else checker.borne_out
-        return [claim for claim, chance in self.support(claims).items() if chance >= bar]
+        return [claim for claim, chance in self.support(claims, known).items() if chance >= bar]
 
     def support(self, claims: Sequence[str], known: Sequence[Fact] = ()) -> dict[str, float]:
         """Scores each claim. One may owe a name to what is `known`, and the rest to the words."""

@@ -21,8 +21,8 @@ from agent.protocols import NoteTaker, Prompt, Rereader
 from agent.readings import Readings
 from agent.retrieval.questions import Question
 from agent.sharing import give_way
-from agent.statements import stated, statements
-from agent.text import clauses, language_of, passages, sentences, words
+from agent.statements import last_clause_apart, stated, statements
+from agent.text import language_of, passages, sentences, words
 from agent.wording import LANGUAGES
 
 MOST_CLAIMS = 32
@@ -79,8 +79,7 @@ class Extractor:
         if readable and not doubted:
             if isinstance(self._notes, Rereader) and not reading.lines[-1].by_bot:
                 return Readings(self._notes, reading, evidence).notes()
-            support = evidence.support(self._notes.claims(reading), reading.background)
-            return [it for it in support if support[it] >= self._filter.checker.borne_out]
+            return evidence.bears_out(self._notes.claims(reading), reading.background)
         if language_of(said) not in LANGUAGES:
             own = [it for it in self._filter.disclosures(said) if len(it) <= LONGEST_FACT]
             return evidence.bears_out(own)
@@ -133,6 +132,6 @@ class Extractor:
 
 def _without_and_you(text: str) -> str:
     """The models take all of "I'm a nurse, you?" for a question."""
-    *said, last = clauses(text)
+    said, last = last_clause_apart(text)
     asked = Question.read(last, None)
-    return "".join(said).rstrip(",;—–- ") if said and asked.of_bot and not asked.words else text
+    return said if said and asked.of_bot and not asked.words else text

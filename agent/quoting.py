@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from agent.dates import anchored, as_of, awaited_day, mentions
-from agent.dialogue import Episode, Fact, Kind, Route, ScoredFact, Turn
+from agent.dates import anchored, as_fact, as_of, awaited_day, mentions
+from agent.dialogue import Fact, Kind, Route, ScoredFact, Turn
 from agent.drafts import Candidate
 from agent.languages import fixed_line_language
 from agent.profile import Profile
@@ -27,17 +27,11 @@ def quotation(turn: Turn, found: Retrieved, profile: Profile) -> Candidate | Non
     if not (found.about & OF_MEMORY or found.asks_by_name):
         return None
     episodes = [] if Question.read(turn.message, None).of_bot else found.episodes
-    said = [as_fact(it, turn) for it in episodes if it.message]
+    said = [as_fact(it, turn.now) for it in episodes if it.message]
     told = _answering(turn, found, profile, alone=not said)
     if not (facts := [*(it.fact for it in told), *said]):
         return None
     return Candidate(Draft(_quoted(facts, turn)), Route.FALLBACK, told, exact=True)
-
-
-def as_fact(episode: Episode, turn: Turn) -> Fact:
-    """Returns an episode's message. Its "tomorrow" needs a date only if said on another day."""
-    is_today = episode.at and turn.now and episode.at.date() == turn.now.date()
-    return Fact(episode.message, Kind.USER, at=None if is_today else episode.at)
 
 
 def _answering(turn: Turn, found: Retrieved, profile: Profile, *, alone: bool) -> list[ScoredFact]:

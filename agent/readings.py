@@ -54,12 +54,10 @@ class Readings:
 
     def _with_second(self, said: str, kept: Sequence[str]) -> list[str]:
         """A note of the second reading may replace one that is `kept`, but not join two."""
-        filter_ = self.evidence.filter
         notes = self.reader.claims_again(self.prompt.saying(said))
         clear = [it for it in notes if not opens_with_a_pronoun(it)]
-        worth = those_lasting(clear, filter_.encoder, WORTH_ADDING)
-        support = self.evidence.support(worth, self.prompt.background)
-        sure = [it for it in support if support[it] >= filter_.checker.surely_borne_out]
+        worth = those_lasting(clear, self.evidence.filter.encoder, WORTH_ADDING)
+        sure = self.evidence.bears_out(worth, self.prompt.background, surely=True)
         known = self._following(kept, sure)
         covered = {it: self._following([it], kept) for it in sure if it not in known}
         new = [it for it in covered if len(covered[it]) < 2]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from agent import drafts
 from agent.clock import by_the_clock
 from agent.consistency.filter import Filter
-from agent.dates import anchored, as_of
+from agent.dates import anchored, as_fact, as_of
 from agent.dialogue import OWN, Fact, Mode, Route, ScoredFact, Turn
 from agent.drafts import Candidate, Checked, DraftChecker
 from agent.extraction import Extractor
 from agent.profile import Profile
 from agent.protocols import Draft, Generator, Prompt, Sampling
-from agent.quoting import as_fact, quotation
+from agent.quoting import quotation
 from agent.retrieval.questions import Question
 from agent.retrieval.retriever import Retrieved, Retriever
 from agent.retrieval.subjects import OF_CLOCK, Subject
@@ -44,7 +44,7 @@ def prompt_for(turn: Turn, found: Retrieved) -> Prompt:
         language=found.language,
         template=found.bank_line if pipeline.bank is BankUse.TEMPLATE else None,
         episodes=tuple(
-            replace(it, message=as_of(as_fact(it, turn), turn.now, _PASSED).text)
+            replace(it, message=as_of(as_fact(it, turn.now), turn.now, _PASSED).text)
             for it in found.episodes
         ),
         of_user=_OF_USER.get(frozenset(found.about)),
@@ -111,7 +111,7 @@ class Writer:
         return self.found.unremembered and not self.generator.profile.admits_ignorance
 
     def _is_a_guess(self, draft: Draft) -> bool:
-        """Whether an answer about the user takes nothing from what the user has said."""
+        """Whether an answer about the user takes nothing from their facts or the history."""
         if not self._may_guess:
             return False
         turn, answer = self.turn, Question.read(draft.reply, None)

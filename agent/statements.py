@@ -6,6 +6,7 @@ from agent.text import clauses
 from agent.wording import Features, WordingModel, plain_words
 
 _JOINS = "joins"
+_BETWEEN = ",;—–- "
 
 
 def statements(sentence: str) -> list[str]:
@@ -18,12 +19,17 @@ def statements(sentence: str) -> list[str]:
                 parts.append([])
             else:
                 parts[-1].append(word)
-    return [text for part in parts if (text := " ".join(part).strip(",;—–- "))]
+    return [text for part in parts if (text := " ".join(part).strip(_BETWEEN))]
 
 
 def stated(sentence: str) -> str:
     """Returns a sentence without the question that ends it: "I'm a nurse, and you?"."""
-    return "".join(clauses(sentence)[:-1]).rstrip(",;—–- ") if "?" in sentence else sentence
+    return last_clause_apart(sentence)[0] if "?" in sentence else sentence
+
+
+def last_clause_apart(text: str) -> tuple[str, str]:
+    *said, last = clauses(text)
+    return "".join(said).rstrip(_BETWEEN), last
 
 
 def _marked(said: list[str], place: int) -> str:

@@ -9,7 +9,7 @@ from babel.dates import format_date, format_timedelta
 from agent.dates.mentions import Mention, mentions
 from agent.dates.periods import Period, Unit
 from agent.dates.tense import Tense, tense_at
-from agent.dialogue import Fact, Kind
+from agent.dialogue import Episode, Fact, Kind
 
 _ENGLISH = {
     Unit.DAY: "'on' EEEE d MMMM y",
@@ -88,6 +88,12 @@ def ago(at: datetime, now: datetime) -> str:
     if day == now.date() or now - at < timedelta(hours=2):
         return format_timedelta(at - now, threshold=1, add_direction=True, locale="en")
     return _distance(Period(day), now.date())
+
+
+def as_fact(episode: Episode, now: datetime | None) -> Fact:
+    """Returns an episode's message. Its "tomorrow" needs a date only if said on another day."""
+    is_today = episode.at and now and episode.at.date() == now.date()
+    return Fact(episode.message, Kind.USER, at=None if is_today else episode.at)
 
 
 def as_of(fact: Fact, now: datetime | None, passed: str = "now past") -> Fact:

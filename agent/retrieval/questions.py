@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
 
@@ -58,7 +58,11 @@ class Question:
 
     def shared_with(self, text: str) -> set[str]:
         """Returns the stems of those of its `words` that a text has too."""
-        return set(map(stem, self.words)) & set(map(stem, search_words(text)))
+        return self._stems.intersection(map(stem, search_words(text)))
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(stem, self.words))
 
 
 def search_words(text: str) -> list[str]:
