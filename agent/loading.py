@@ -5,6 +5,7 @@ imported where it is used.
 """
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -33,12 +34,19 @@ from agent.models.base import Base
 from agent.models.downloads import explained, with_base
 from agent.models.trained import SETTINGS, SHIPPED, Trained, device
 from agent.protocols import Checker, Encoder, Generator, Judge, ModelError
+from agent.retraction import Request
 from agent.retrieval.encoder import BiEncoder
+from agent.retrieval.subjects import subjects
+from agent.sharing import beside
 from agent.sizes import Size
 
 LARGE = SHIPPED / "large"
 _CACHED_PROMPTS = 512 * 2**20
 """Bytes for an instruction model's prefix cache: about 7,000 tokens of the large generator."""
+_FIRST_MESSAGE = "Hello, how are you?"
+"""Reading it fits the models of wording that every turn needs."""
+
+_Work = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,14 @@ class Sources:
 
 
 def load_agent(sources: Sources) -> Agent:
-    return Agent(load_generator(sources), load_encoder(sources), load_checker(sources))
+    @cache
+    def others() -> tuple[Encoder, Checker]:
+        encoder = load_encoder(sources)
+        Request.read(_FIRST_MESSAGE, encoder)
+        subjects(_FIRST_MESSAGE, encoder)
+        return encoder, load_checker(sources)
+
+    return Agent(load_generator(sources, meanwhile=others), *others())
 
 
 def load_filter(sources: Sources) -> Filter:
@@ -88,7 +103,8 @@ def load_filter(sources: Sources) -> Filter:
 
 
 @explained("the generator")
-def load_generator(sources: Sources) -> Generator:
+def load_generator(sources: Sources, meanwhile: _Work = lambda: None) -> Generator:
+    """Calls `meanwhile` while the engine opens its graph, which takes seconds of one core."""
     if sources.generator_url:
         trained = _marker_model(sources.generator)
         server = Server(sources.generator_url, sources.generator_model, sources.generator_key)
@@ -96,10 +112,9 @@ def load_generator(sources: Sources) -> Generator:
             return MarkerGenerator(trained, RemoteCompleter(_servable(trained), server))
         return InstructGenerator(WithoutReasoning(server))
     if (trained := _local_trained(sources)) is None:
-        return _local_instruct(Base.named(str(sources.generator)), sources)
-    if is_tuned(trained):
-        return TunedGenerator(trained, _completer(trained, sources))
-    return MarkerGenerator(trained, _completer(trained, sources))
+        return _local_instruct(Base.named(str(sources.generator)), sources, meanwhile)
+    kind = TunedGenerator if is_tuned(trained) else MarkerGenerator
+    return kind(trained, _completer(trained, sources, meanwhile))
 
 
 def shipped_size(sources: Sources) -> Size:
@@ -150,20 +165,23 @@ def export_generator(sources: Sources, folder: Path) -> None:
     with_base(trained.base, lambda: export_merged(_servable(trained), folder))
 
 
-def _local_instruct(base: Base, sources: Sources) -> Generator:
+def _local_instruct(base: Base, sources: Sources, meanwhile: _Work) -> Generator:
     from agent.generation.instruct.local import ChatTemplate, LocalChat
 
     template = with_base(base, lambda: ChatTemplate(base))
-    chat = LocalChat(base.label, template, _completer(base, sources))
+    chat = LocalChat(base.label, template, _completer(base, sources, meanwhile))
     return InstructGenerator(WithoutReasoning(chat), template.count)
 
 
-def _completer(model: Trained | Base, sources: Sources) -> LocalCompleter:
+def _completer(model: Trained | Base, sources: Sources, meanwhile: _Work) -> LocalCompleter:
     small = model if isinstance(model, Trained) and not is_tuned(model) else None
     if graphs := _graphs(model, "generator", sources):
-        decoder = Decoder(graphs / "generator.onnx")
-        phrases = Phrases.of(model) if isinstance(model, Trained) else None
-        return EngineCompleter(decoder, phrases, CACHED_BYTES if small else _CACHED_PROMPTS)
+        with beside(partial(Decoder, graphs / "generator.onnx")) as decoder:
+            meanwhile()
+            phrases = Phrases.of(model) if isinstance(model, Trained) else None
+        return EngineCompleter(
+            decoder.result(), phrases, CACHED_BYTES if small else _CACHED_PROMPTS
+        )
 
     from agent.models.causal import TorchCompleter, merged_model, whole_model
     from agent.models.tuned import served_model
