@@ -2,12 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from agent.protocols import Sampling
 
 TOP_P = 0.9
 """The share of probability that sampling draws from."""
+
+
+class Graft(NamedTuple):
+    """Where the same run of tokens starts in a prompt, and in its rehearsal."""
+
+    here: int
+    there: int
+    length: int
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """A text that many prompts have parts of.
+
+    An engine may read it once, and graft those parts into each prompt. That comes close to reading
+    them in place. The grafts are in the prompt's order, and end before it does.
+    """
+
+    ids: Sequence[int]
+    grafts: Sequence[Graft]
 
 
 @dataclass(frozen=True)
@@ -21,6 +41,7 @@ class Completion:
     barred: tuple[int, ...] = ()
     lasting: int | None = None
     """How many of the tokens a later turn may open with. By default all, and what is written."""
+    rehearsal: Rehearsal | None = None
 
 
 class Completer(Protocol):

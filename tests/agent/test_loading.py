@@ -153,17 +153,17 @@ def test_an_instruction_model_that_falls_back_to_torch_says_so(tmp_path, convers
 @pytest.mark.parametrize(
     ("damage", "file"),
     [
-        ("flip", "weights"),
-        ("flip", "tokens"),
-        ("cut", "weights"),
-        ("cut", "onnx"),
-        ("lose", "onnx"),
+        ("flip", "candidate.weights"),
+        ("flip", "*.tokens"),
+        ("cut", "candidate.weights"),
+        ("cut", "candidate.onnx"),
+        ("lose", "candidate.onnx"),
     ],
 )
 def test_a_damaged_cache_is_made_again(tmp_path, conversions, models, capfd, damage, file):
     sources = Sources(encoder=tiny.retriever(tmp_path).folder)
     before = load_encoder(sources).candidates(["bees"])
-    [path] = models.glob(f"*/candidate.{file}")
+    [path] = models.glob(f"*/{file}")
     data = path.read_bytes()
     path.unlink()
     if damage != "lose":

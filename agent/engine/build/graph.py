@@ -6,6 +6,7 @@ Here each token has its own scale. Before rounding, the inputs are centred and e
 Hadamard rotation spreads what is still huge over its neighbours. The weights carry the inverse.
 """
 
+import json
 import math
 import mmap
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
+import xxhash
 from numpy.typing import DTypeLike, NDArray
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
@@ -45,6 +47,8 @@ class UnsupportedError(Exception):
 class Graph:
     def __init__(self, path: Path) -> None:
         """Large constants go to a file beside `path` as they are added, and take no memory."""
+        self.notes: dict[str, Any] = {}
+        """The graph's metadata."""
         self._path = path
         self._weights = path.with_suffix(".weights")
         self._weights.write_bytes(b"")
@@ -103,9 +107,14 @@ class Graph:
         return names
 
     def embedded(self, table: Tensor) -> str:
-        """Writes the table of token vectors beside the graph, and adds the input for its rows."""
+        """Writes the table of token vectors beside the graph, and adds the input for its rows.
+
+        Its file is named by what it holds, so that two graphs with one table share it.
+        """
         stored = table.detach().numpy().astype(token_vectors.STORED)
-        stored.tofile(self._path.with_suffix(token_vectors.SUFFIX))
+        name = xxhash.xxh3_64_hexdigest(stored.data) + token_vectors.SUFFIX
+        stored.tofile(self._path.with_name(name))
+        self.notes[token_vectors.TABLE] = name
         return self.input(token_vectors.INPUT, np.float32, ["n", table.shape[1]])
 
     def layer_norm(self, x: str, norm: nn.LayerNorm) -> str:
@@ -134,13 +143,13 @@ class Graph:
         y = self.op("MatMulIntegerToFloat", x, levels, step, steps, zero, domain=MICROSOFT)
         return self.op("Add", self.op("Mul", y, peak), bias)
 
-    def save(self, **metadata: str) -> None:
+    def save(self) -> None:
         graph = helper.make_graph(
             self._nodes, self._path.stem, self._inputs, self._outputs, self._constants
         )
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        helper.set_model_props(model, metadata)
+        helper.set_model_props(model, {key: json.dumps(it) for key, it in self.notes.items()})
         onnx.save_model(model, self._path)
 
 

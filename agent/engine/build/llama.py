@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from agent.engine.build.graph import MICROSOFT, Graph, UnsupportedError
-from agent.engine.run.decoder import ACTIVATOR, CONTEXT, GROUPS
+from agent.engine.run.decoder import ACTIVATOR, CONTEXT, FREQUENCIES, GROUPS
 from agent.models.activated import ActivatedAdapter
 from agent.models.downloads import ProgressBar
 
@@ -43,6 +43,7 @@ def write_llama(
     attend = _Attention(graph, model, x)
     angles = body.rotary_emb(states, torch.arange(sample.shape[1])[None])
     body.embed_tokens = None
+    is_rotary = [bool(getattr(layer.self_attn, "use_rope", True)) for layer in body.layers]
 
     def linear(x: str, *linears: Any) -> str:
         y = graph.linear(x, *linears)
@@ -61,7 +62,7 @@ def write_llama(
         states = graph.calibrate(layer, states, position_embeddings=angles)
         own, mlp = layer.self_attn, layer.mlp
         qkv = normed_linear(x, layer.input_layernorm, own.q_proj, own.k_proj, own.v_proj)
-        mixed = attend(qkv, number, rotary=getattr(own, "use_rope", True))
+        mixed = attend(qkv, number, rotary=is_rotary[number])
         if layer is body.layers[-1]:
             x, mixed = graph.op("Gather", x, wanted), graph.op("Gather", mixed, wanted)
             adapted = adapted and graph.op("Gather", adapted, wanted)
@@ -76,7 +77,9 @@ def write_llama(
     graph.calibrate(model.lm_head, body.norm(states))
     logits = normed_linear(x, body.norm, model.lm_head)
     graph.op("Identity", logits, outputs=[graph.output("logits")])
-    graph.save(**{ACTIVATOR: str(adapter.token)} if adapter else {})
+    graph.notes[FREQUENCIES] = [(body.rotary_emb.inv_freq * it).tolist() for it in is_rotary]
+    graph.notes[ACTIVATOR] = adapter and adapter.token
+    graph.save()
 
 
 def _is_supported(config: Any) -> bool:

@@ -19,8 +19,9 @@ from agent import deadline
 from agent.engine.run.batching import single_core_thread
 from agent.engine.run.beams import best_beams
 from agent.engine.run.decoder import CONTEXT, SLOTS, Decoder, Floats
-from agent.engine.run.prefix_cache import BLOCK, PrefixCache
+from agent.engine.run.prefix_cache import PrefixCache
 from agent.engine.run.read_ahead import ReadAhead
+from agent.engine.run.reading import Reader
 from agent.engine.run.runtime import trim_heap
 from agent.engine.run.tokens import choose, propose
 from agent.generation.completion import Completion
@@ -34,10 +35,6 @@ CACHED_BYTES = 128 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
 _RUNNING_BYTES = 400 * 2**20
 """For the keys and values of the sequences that run together. One alone may take more."""
-_CHUNK = 128
-"""Tokens read in one run. The runtime keeps the working memory of its largest."""
-_AHEAD = 32
-"""Tokens that are read ahead in one run, for which a message may have to wait."""
 _FEW = 3
 """With more sequences than this in a step, there is no room for proposals."""
 _WARM_SLOTS = 2
@@ -93,6 +90,7 @@ class EngineCompleter:
         self._phrases = phrases
         self._most_tokens = _RUNNING_BYTES // decoder.state(0, 1).nbytes
         self._prefixes = PrefixCache(cached_bytes)
+        self._reader = Reader(decoder, self._prefixes)
         self._worker = single_core_thread("completer")
         self._waiting: deque[list[_Sequence]] = deque()
         """The candidates of each request."""
@@ -116,18 +114,7 @@ class EngineCompleter:
 
     @cached_property
     def _ahead(self) -> ReadAhead:
-        return ReadAhead(lambda ids: self._worker.submit(self._read_some, ids).result())
-
-    def _read_some(self, ids: Sequence[int]) -> bool:
-        """Adds the next few of `ids` to the cache, and returns whether that is all it can take."""
-        ids = ids[: len(ids) - len(ids) % BLOCK]
-        state = self._decoder.state(0, len(ids))
-        cached = self._prefixes.restore(ids, state)
-        end = min(cached + _AHEAD, len(ids))
-        if cached < end:
-            self._decoder.run(0, [ids[cached:end]], [cached], [0])
-        self._prefixes.store(ids[:end], state)
-        return end == len(ids) or not self._prefixes.holds(ids[:end])
+        return ReadAhead(lambda ids: self._worker.submit(self._reader.read_some, ids).result())
 
     def _run(self, request: Completion) -> list[_Sequence]:
         """Returns the request's sequences once they have ended."""
@@ -190,20 +177,16 @@ class EngineCompleter:
 
     def _prefill(self) -> None:
         """Reads the next prompt, once for all of its candidates."""
-        decoder, first, sequences = self._decoder, len(self._running), self._waiting.popleft()
+        first, sequences = len(self._running), self._waiting.popleft()
         self._running += sequences
         request = sequences[0].request
-        ids, adapted_from = request.ids, sequences[0].adapted_from
-        cached = self._prefixes.restore(ids[:-1], decoder.state(first, len(ids)))
-        while len(ids) - cached > _CHUNK:
-            decoder.run(first, [ids[cached : cached + _CHUNK]], [cached], [0], adapted_from)
-            cached += _CHUNK
+        cached = self._reader.open(first, request, sequences[0].adapted_from)
         if len(sequences) == 1:
             self._decode_step(cached)
         else:
             self._branch(first, cached)
         if request.lasting != 0:  # Now, since the next in line may open in the same way.
-            self._prefixes.store(ids, decoder.state(first, len(ids)), request.lasting)
+            self._reader.keep(first, request, request.ids)
 
     def _branch(self, first: int, cached: int) -> None:
         """Reads the rest of a prompt into slot `first`, and starts each candidate from a copy."""
@@ -256,7 +239,7 @@ class EngineCompleter:
             sequence, last = sequences[slot], len(sequences) - 1
             # A beam may have ended in another slot than its own.
             if sequence.request.lasting is None and not sequence.request.sampling.beams:
-                self._prefixes.store(sequence.ids[:-1], decoder.state(slot, len(sequence.ids) - 1))
+                self._reader.keep(slot, sequence.request, sequence.ids[:-1])
             self._release(slot, len(sequence.ids))
             if slot < last:
                 length = len(sequences[last].ids)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.engine.run.batching import on_engine_thread
-from agent.engine.run.runtime import open_session
+from agent.engine.run.runtime import described, open_session
 from agent.engine.run.token_vectors import INPUT, TokenVectors
 
 CONTEXT = 2048
@@ -22,6 +22,8 @@ GROUPS = ("short", "long")
 
 ACTIVATOR = "activator"
 """The key, in a graph's metadata, of the token that switches on its activated adapter."""
+FREQUENCIES = "frequencies"
+"""That of the angles by which each layer turns a key's pairs of numbers, for each position."""
 
 Floats = NDArray[np.float32]
 
@@ -35,8 +37,9 @@ class Decoder:
         past = [node for node in self._session.get_inputs() if node.name.startswith("past.long")]
         self._names = [node.name.removeprefix("past.long.") for node in past]
         self._vocabulary: int = self._session.get_outputs()[-1].shape[1]
-        described = self._session.get_modelmeta().custom_metadata_map
-        self.activator = int(described[ACTIVATOR]) if ACTIVATOR in described else None
+        noted = described(self._session)
+        self.activator: int | None = noted[ACTIVATOR]
+        self._frequencies = np.array(noted[FREQUENCIES])[:, None, None]
         # [2 x layers, slots, heads, positions, head size]. Only pages that are written to take
         # memory, and nearly every huge page would be written to. The extra slot is scratch space.
         shape = (len(past), SLOTS + 1, *past[0].shape[1:])
@@ -48,6 +51,14 @@ class Decoder:
     def state(self, slot: int, length: int) -> Floats:
         """A writable view of a slot's first tokens: [2 x layers, heads, length, head size]."""
         return self._memory[:, slot, :, :length]
+
+    def moved(self, state: Floats, by: int) -> Floats:
+        """Returns a copy of some tokens' state, as if they stood `by` positions further on."""
+        angles, moved = by * self._frequencies, state.copy()
+        cos, sin = np.cos(angles, dtype=np.float32), np.sin(angles, dtype=np.float32)
+        first, second = np.split(state[::2], 2, axis=-1)
+        moved[::2] = np.concatenate([first * cos - second * sin, second * cos + first * sin], -1)
+        return moved
 
     def run(
         self,

@@ -1,8 +1,10 @@
 """Loading graphs, and returning the memory that running them leaves behind."""
 
 import ctypes
+import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import onnxruntime
 import torch
@@ -21,6 +23,12 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def described(session: onnxruntime.InferenceSession) -> dict[str, Any]:
+    """Returns what a graph's writer has noted of it."""
+    noted = session.get_modelmeta().custom_metadata_map
+    return {key: json.loads(value) for key, value in noted.items()}
 
 
 def trim_heap() -> None:

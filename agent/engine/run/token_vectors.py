@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
+from agent.engine.run.runtime import described
+
 INPUT = "embedded"
 """The input of a graph that takes the vectors."""
+TABLE = "table"
+"""The key, in a graph's metadata, of the name of the table's file, which lies beside the graph."""
 SUFFIX = ".tokens"
-"""That of the table's file, which lies beside the graph."""
 STORED = np.dtype(np.float16)
 
 
@@ -21,7 +24,7 @@ class TokenVectors:
 
     def __init__(self, graph: Path, session: InferenceSession) -> None:
         [self._size] = [node.shape[1] for node in session.get_inputs() if node.name == INPUT]
-        self._file = os.open(graph.with_suffix(SUFFIX), os.O_RDONLY)
+        self._file = os.open(graph.with_name(described(session)[TABLE]), os.O_RDONLY)
         weakref.finalize(self, os.close, self._file)
 
     def of(self, ids: Sequence[int]) -> NDArray[np.float32]:

@@ -139,8 +139,9 @@ class TunedGenerator:
     ) -> str:
         """Returns one segment's text, in whole sentences."""
         close, barred = self.sequences.close, (*self.sequences.barred, *barred)
+        reuse = segment.lasting, segment.rehearsal
         [ids] = self.completer.complete(
-            Completion(segment.context, frozenset([close]), limit, draw, barred, segment.lasting)
+            Completion(segment.context, frozenset([close]), limit, draw, barred, *reuse)
         )
         text = self.sequences.read(ids)
         return text if ids[-1] == close else whole_sentences(text)

@@ -14,17 +14,19 @@ Markers go in by id and text is tokenised without them, so nobody can type one.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tokenizers import Tokenizer
 
 from agent.dialogue import Line
+from agent.generation.completion import Rehearsal
 from agent.generation.instruct.briefing import Briefing
 from agent.generation.markers.sequence import Example
 from agent.generation.tuned import noting
 from agent.generation.tuned.plans import Intent, Plan
+from agent.generation.tuned.rehearsal import Thought, is_rehearsed, stand_ins
 from agent.generation.tuned.thoughts import invention, recollection, resolution
 from agent.models.trained import Trained
 from agent.profile import TUNED
@@ -50,6 +52,8 @@ _PLAN_WORDS = {
 }
 """Each word's first token stands for the plan."""
 
+_Think = Callable[[Briefing, Prompt, Intent], list[str]]
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -59,6 +63,7 @@ class Segment:
     written: list[int]
     lasting: int
     """How many of the context's ids a later turn may open with."""
+    rehearsal: Rehearsal | None = None
 
 
 class ChatSequences:
@@ -113,14 +118,13 @@ class ChatSequences:
 
     def invention(self, prompt: Prompt) -> Segment:
         """Returns the segment in which the base, and not the adapter, makes up a fact."""
-        talk = self._talk(prompt)
-        return Segment(self._having_thought(talk, invention(self.briefing, prompt)), [], len(talk))
+        return self._having_thought(invention, prompt, Intent(Plan.INVENT))
 
     def reply(self, prompt: Prompt, intent: Intent, reply: str = "") -> Segment:
         """Returns the segment of a reply, or of what follows its intent's `start`."""
-        talk, thought = self._talk(prompt), resolution(self.briefing, prompt, intent)
-        context = [*self._having_thought(talk, thought), *self._encode(intent.start)]
-        return Segment(context, self._text(reply), len(talk))
+        segment = self._having_thought(resolution, prompt, intent)
+        context = [*segment.context, *self._encode(intent.start)]
+        return replace(segment, context=context, written=self._text(reply))
 
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
@@ -133,7 +137,7 @@ class ChatSequences:
 
     def asking(self, instruction: str, case: str, opening: str = "") -> Segment:
         """Returns the segment in which the model answers a question that is no part of a chat."""
-        asked = self._having_thought(self._chat(instruction, [Line(case)]), "")
+        asked = self._thought(self._chat(instruction, [Line(case)]), []).ids
         return Segment([*asked, *self._encode(opening)], [], len(self._chat(instruction)))
 
     def openings(self, prompt: Prompt, instructions: Sequence[str]) -> list[list[int]]:
@@ -161,8 +165,21 @@ class ChatSequences:
     def _thinking(self, talk: Sequence[int]) -> list[int]:
         return [*talk, *self._newline, self.open, self.model, *self._newline, *self._think]
 
-    def _having_thought(self, talk: Sequence[int], thought: str) -> list[int]:
-        return [*self._thinking(talk), *self._encode(f"{thought}\n"), *self._speak]
+    def _having_thought(self, think: _Think, prompt: Prompt, intent: Intent) -> Segment:
+        talk = self._talk(prompt)
+        thought = self._thought(talk, think(self.briefing, prompt, intent))
+        if not is_rehearsed(prompt, intent):
+            return Segment(thought.ids, [], len(talk))
+        prompt, intent = stand_ins(prompt, intent)
+        rehearsed = self._thought(self._talk(prompt), think(self.briefing, prompt, intent))
+        return Segment(thought.ids, [], len(talk), thought.from_rehearsal(rehearsed))
+
+    def _thought(self, talk: Sequence[int], parts: Sequence[str]) -> Thought:
+        """The token that ends it is no part's, so it is always read in place."""
+        *most, last = [" " * bool(i) + it for i, it in enumerate(filter(None, parts))] or [""]
+        *rest, end = self._encode(f"{last}\n")
+        encoded = [tuple(it) for it in (*map(self._encode, most), rest)]
+        return Thought(self._thinking(talk), encoded, [end, *self._speak])
 
     def _message(self, role: Sequence[int], text: str) -> list[int]:
         return [self.open, *role, *self._newline, *self._text(text)]

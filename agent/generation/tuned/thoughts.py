@@ -1,6 +1,7 @@
 """What the model is made to think before it replies.
 
 A small reasoning model passes over instructions, but follows what it takes for its own thoughts.
+A thought comes in parts, so that those which are the same in many turns can be rehearsed.
 """
 
 from agent.character import Length
@@ -67,13 +68,12 @@ def recollection(briefing: Briefing, prompt: Prompt) -> str:
     return "\n".join(recalled)
 
 
-def invention(briefing: Briefing, prompt: Prompt) -> str:
+def invention(briefing: Briefing, prompt: Prompt, _intent: Intent) -> list[str]:
     recalled = "\n".join(briefing.recalled(prompt, _FRAMES))
-    parts = recalled, _quotation(briefing, prompt), _INVENT, f"in {_language(prompt)}."
-    return " ".join(filter(None, parts))
+    return [recalled, _quotation(briefing, prompt), _INVENT, f"in {_language(prompt)}."]
 
 
-def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
+def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> list[str]:
     """Says what the reply is to do, and in what voice, language and length.
 
     A point holds all that the reply needs of what was retrieved. Shown both, the model mixes up
@@ -82,7 +82,7 @@ def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
     character, said = prompt.character, prompt.lines[-1]
     point = briefing.quoted(intent.point)
     style = briefing.quoted(character.style, _STYLE)
-    parts = [
+    return [
         # Laid out as for the plan, so that an engine computes it once.
         "" if point else "\n".join(briefing.recalled(prompt, _FRAMES)),
         _quotation(briefing, prompt),
@@ -91,7 +91,6 @@ def resolution(briefing: Briefing, prompt: Prompt, intent: Intent) -> str:
         _CUED if said.cue else _task(prompt, intent),
         f"in {_language(prompt)}, in {_length(prompt, intent.plan)}.",
     ]
-    return " ".join(filter(None, parts))
 
 
 def _quotation(briefing: Briefing, prompt: Prompt) -> str:

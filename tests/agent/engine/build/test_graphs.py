@@ -48,9 +48,23 @@ def test_an_instruction_model_read_a_layer_at_a_time_gives_torch_s_logits(tmp_pa
     assert cosine_similarity(torch.from_numpy(found), expected).mean() > 0.99
 
 
+@pytest.mark.parametrize("kind", SHAPES)
+def test_a_text_that_is_moved_has_the_state_that_torch_gives_it_there(tmp_path, kind):
+    base = Base(tiny.chat_model(tmp_path, kind))
+    convert("generator", base, tmp_path)
+    decoder, [ids] = Decoder(tmp_path / "generator.onnx"), random_rows(12)
+    decoder.run(0, [ids], [0], [0])
+    later = whole_model(base)(torch.tensor([ids]), position_ids=torch.arange(12)[None] + 37)
+    layers = later.past_key_values.layers
+    expected = torch.cat([it for layer in layers for it in (layer.keys, layer.values)]).detach()
+    moved = torch.from_numpy(decoder.moved(decoder.state(0, 12), 37))
+    assert cosine_similarity(moved, expected, dim=-1).mean((1, 2)).min() > 0.98
+
+
 def test_each_tower_gives_its_own_vectors_whatever_else_is_in_the_batch(tmp_path):
     trained = tiny.retriever(tmp_path)
     convert("retriever", trained, tmp_path)
+    assert len([*tmp_path.glob("*.tokens")]) == 1
     rows = random_rows(3, 20, 128)
     for side in ("context", "candidate"):
         tower = Embedder(tmp_path / f"{side}.onnx")

@@ -12,7 +12,7 @@ from agent.engine.run.completer import EngineCompleter
 from agent.engine.run.decoder import CONTEXT, SLOTS, Decoder
 from agent.engine.run.prefix_cache import PrefixCache
 from agent.engine.run.tokens import choose, propose
-from agent.generation.completion import Completion
+from agent.generation.completion import Completion, Graft, Rehearsal
 from agent.generation.markers.phrases import Phrases
 from agent.generation.markers.sequence import Example
 from agent.models.causal import TorchCompleter, merged_model
@@ -37,6 +37,9 @@ class Summing:
 
     def state(self, slot, length):
         return self.memory[:, slot, :, :length]
+
+    def moved(self, state, by):
+        return state.copy()
 
     def release(self, slot):
         self.memory[:, slot] = 0
@@ -101,6 +104,40 @@ def test_chats_that_open_alike_read_their_opening_once_and_keep_their_own_histor
     for chat in chats:
         completer.complete(completion([*chat, 48], limit=1))
     assert [tokens for _, tokens in decoder.runs] == [49, 9, 9, 1, 1, 1]
+
+
+def rehearsed(message, point):
+    """A prompt that has [20, …, 29] and [30, …, 39] from its rehearsal."""
+    voice, task = list(range(20, 30)), list(range(30, 40))
+    grafts = [Graft(4 + len(message), 5, 10), Graft(14 + len(message) + len(point), 15, 10)]
+    request = completion([1, 2, 3, 4, *message, *voice, *point, *task, 45], limit=1)
+    return replace(request, rehearsal=Rehearsal([1, 2, 3, 4, 9, *voice, *task, 45, 46, 47], grafts))
+
+
+@pytest.mark.parametrize(("point", "read"), [([], [2, 1]), ([7, 7, 7], [2, 3, 1])])
+def test_a_rehearsal_is_read_once_and_only_the_rest_of_each_prompt(point, read):
+    decoder = Summing(vocabulary=5000)
+    completer, requests = engine(decoder), [rehearsed([5] * 200, []), rehearsed([6, 6], point)]
+    for request in requests:
+        decoder.runs.clear()
+        assert completer.complete(request) == decoder.greedy(request)
+    assert [tokens for _, tokens in decoder.runs] == read
+
+
+def test_a_prompt_without_a_rehearsal_gets_nothing_of_another_s_grafts():
+    decoder, request = Summing(), rehearsed([5] * 4, [])
+    completer = engine(decoder)
+    completer.complete(request)
+    completer.complete(replace(request, rehearsal=None))
+    assert decoder.runs[-1] == (1, 21)
+
+
+def test_grafts_are_right_amid_other_texts_and_with_no_cache():
+    decoder = Summing(vocabulary=5000)
+    requests = [replace(rehearsed([5 + i] * i, [8] * (i % 3)), limit=9) for i in range(12)]
+    with ThreadPoolExecutor(len(requests)) as pool:
+        found = list(pool.map(EngineCompleter(decoder, cached_bytes=0).complete, requests))
+    assert found == [decoder.greedy(request) for request in requests]
 
 
 def test_a_turn_that_has_run_out_of_time_stops_decoding(monkeypatch):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -446,3 +447,31 @@ def test_a_reply_goes_on_from_what_was_read_for_its_plan(trained):
     plan, reply = sequences.plan(prompt), sequences.reply(prompt, Intent())
     assert reply.context[: len(plan.context) - 2] == plan.context[:-2]
     assert sequences.read(reply.context[: reply.lasting]).endswith("go on")
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize("intent", [Intent(), Intent(Plan.RECALL, "You row.")])
+def test_all_chats_share_one_rehearsal_of_the_voice_and_the_task(trained, language, intent):
+    sequences, ada = ChatSequences.of(trained), Character("Ada", style="Dry and brief.")
+    plain = Prompt([Line("hi")], language=language, character=ada, opening=[Fact("I ski.")])
+    own = replace(
+        plain,
+        lines=[Line("im ill"), Line("Oh no.", by_bot=True), Line("Dry and brief.")],
+        facts=[Fact("I have asthma.", Kind.USER)],
+        now=NOW,
+        speaker="Al",
+    )
+    other = replace(intent, point=intent.point and "You have asthma.")
+    segment, rehearsal = sequences.reply(own, other), sequences.reply(plain, intent).rehearsal
+    assert segment.rehearsal.ids == rehearsal.ids
+    grafted = []
+    for here, there, length in segment.rehearsal.grafts:
+        assert segment.context[here : here + length] == rehearsal.ids[there : there + length]
+        grafted += segment.context[here : here + length]
+    assert re.fullmatch(r"My voice is: Dry and brief\. [^\"]+, in [^\"]+", sequences.read(grafted))
+
+
+def test_a_warning_and_a_first_message_are_thought_in_place(trained):
+    sequences, cued = ChatSequences.of(trained), Line("", cue=Cue(Reason.REMINDER, "call mum"))
+    assert sequences.reply(Prompt([Line("i smell gas")]), Intent(Plan.WARN)).rehearsal is None
+    assert sequences.reply(Prompt([cued]), Intent()).rehearsal is None
