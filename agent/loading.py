@@ -41,7 +41,7 @@ from agent.sharing import beside
 from agent.sizes import Size
 
 LARGE = SHIPPED / "large"
-_CACHED_PROMPTS = 512 * 2**20
+_CACHED_PROMPTS = 256 * 2**20
 """Bytes for an instruction model's prefix cache: about 7,000 tokens of the large generator."""
 _FIRST_MESSAGE = "Hello, how are you?"
 """Reading it fits the models of wording that every turn needs."""

@@ -31,7 +31,7 @@ from agent.models.downloads import first_line
 from agent.protocols import ModelError, Sampling
 from agent.tally import WRITTEN
 
-CACHED_BYTES = 128 * 2**20
+CACHED_BYTES = 72 * 2**20
 """For the prefix cache. With the small generator, that holds about sixteen chats."""
 _RUNNING_BYTES = 400 * 2**20
 """For the keys and values of the sequences that run together. One alone may take more."""

@@ -51,7 +51,7 @@ class Summing:
         for slot, (row, start) in enumerate(zip(ids, known, strict=True), first):
             self.memory[0, slot, 0, start : start + len(row), 0] = row
             ends += [(slot, start + i + 1) for i in range(len(row))]
-        return np.array([self.logits(self.state(*ends[i]).ravel()) for i in wanted])
+        return np.array([self.logits(self.state(*ends[i]).ravel().round()) for i in wanted])
 
     def greedy(self, request):
         ids = list(request.ids)
@@ -261,15 +261,24 @@ def test_a_text_stops_at_the_end_of_the_context(generator):
 
 
 def test_the_prefix_cache_drops_the_oldest_to_keep_to_its_budget():
-    prefixes, state = PrefixCache(budget=80), np.ones((1, 1, 16, 1), np.float32)
+    prefixes, state = PrefixCache(budget=200), np.ones((1, 1, 16, 1), np.float32)
     for chat in range(3):
         prefixes.store([chat] * 16, state)
-    assert prefixes.size == 64
+    assert prefixes.size == 160
     assert [prefixes.restore([chat] * 16, state) for chat in range(3)] == [0, 16, 16]
 
 
+def test_the_prefix_cache_keeps_small_heads_beside_huge_ones_and_empty_ones():
+    state = np.random.default_rng(0).normal(size=(2, 3, 8, 64)).astype(np.float32)
+    state *= np.float32([1e-3, 1e5, 0])[:, None, None]
+    prefixes, restored = PrefixCache(budget=10**5), np.ones_like(state)
+    prefixes.store(range(8), state)
+    prefixes.restore(range(8), restored)
+    assert (np.abs(restored - state) <= np.abs(state).max(-1, keepdims=True) / 250).all()
+
+
 def test_what_one_turn_needs_never_pushes_out_a_history():
-    prefixes, state = PrefixCache(budget=128), np.ones((1, 1, 16, 1), np.float32)
+    prefixes, state = PrefixCache(budget=320), np.ones((1, 1, 16, 1), np.float32)
     prefixes.store([1] * 16, state)
     for thought in range(3, 40):
         prefixes.store([2] * 8 + [thought] * 8, state, lasting=8)
@@ -298,7 +307,7 @@ def test_an_opening_is_read_ahead_between_turns_and_changes_nothing():
 
 def test_reading_ahead_gets_past_an_opening_that_fails_or_does_not_fit():
     decoder = Summing()
-    completer = EngineCompleter(decoder, NO_PHRASES, cached_bytes=32)
+    completer = EngineCompleter(decoder, NO_PHRASES, cached_bytes=80)
     completer.read_ahead([[-1] * 4, [3] * 400, [5] * 8])
     until(lambda: decoder.runs == [(1, 4), (1, 32), (1, 8)])
 
