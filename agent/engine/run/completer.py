@@ -89,8 +89,7 @@ class EngineCompleter:
         self._decoder = decoder
         self._phrases = phrases
         self._most_tokens = _RUNNING_BYTES // decoder.state(0, 1).nbytes
-        self._prefixes = PrefixCache(cached_bytes)
-        self._reader = Reader(decoder, self._prefixes)
+        self._reader = Reader(decoder, PrefixCache(cached_bytes))
         self._worker = single_core_thread("completer")
         self._waiting: deque[list[_Sequence]] = deque()
         """The candidates of each request."""
@@ -143,7 +142,9 @@ class EngineCompleter:
     def _losses(self, example: Example) -> torch.Tensor:
         wanted = [i for i, label in enumerate(example.labels[1:]) if label != IGNORED]
         ids, decoder = example.ids, self._decoder
-        cached = self._prefixes.restore(ids[: min(wanted, default=0)], decoder.state(0, len(ids)))
+        context = ids[: min(wanted, default=0) + 1]
+        request = Completion(context, frozenset(), 1, Sampling(), rehearsal=example.rehearsal)
+        cached = self._reader.open(0, request, CONTEXT)
         rows = decoder.run(0, [ids[cached:]], [cached], [i - cached for i in wanted])
         logits = torch.from_numpy(rows)
         labels = torch.tensor([example.labels[i + 1] for i in wanted], dtype=torch.long)

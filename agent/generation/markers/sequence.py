@@ -16,6 +16,7 @@ from itertools import groupby
 from tokenizers import Tokenizer
 
 from agent.dialogue import Kind, Line, Mode
+from agent.generation.completion import Rehearsal
 from agent.models.trained import Trained
 from agent.profile import marker_profile
 from agent.protocols import Draft, Prompt
@@ -36,6 +37,8 @@ class Example:
 
     ids: list[int]
     labels: list[int]
+    rehearsal: Rehearsal | None = None
+    """What an engine would graft into the context, were it writing the labelled tokens."""
 
     @classmethod
     def of(cls, context: list[int], target: list[int]) -> "Example":

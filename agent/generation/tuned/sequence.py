@@ -129,7 +129,7 @@ class ChatSequences:
     def reply_example(self, prompt: Prompt, reply: str) -> Example:
         """Labels only the tokens of `reply` and the one that ends it: what perplexity counts."""
         said = self.reply(prompt, Intent(), reply)
-        return Example.of(said.context, said.written)
+        return replace(Example.of(said.context, said.written), rehearsal=said.rehearsal)
 
     def phrasing(self, text: str, *, is_note: bool) -> Example:
         """Returns a reply or a note, after the few ids that come before every one."""

@@ -124,6 +124,14 @@ def test_a_rehearsal_is_read_once_and_only_the_rest_of_each_prompt(point, read):
     assert [tokens for _, tokens in decoder.runs] == read
 
 
+def test_a_reply_is_scored_after_the_grafts_that_it_would_be_written_after():
+    decoder, request = Summing(vocabulary=5000), rehearsed([6, 6], [])
+    completer, example = engine(decoder), Example.of(request.ids, [11, 12, 13])
+    losses = completer.losses([replace(example, rehearsal=request.rehearsal)])
+    assert [tokens for _, tokens in decoder.runs[-2:]] == [2, 4]
+    assert losses.tolist() == completer.losses([example]).tolist()
+
+
 def test_a_prompt_without_a_rehearsal_gets_nothing_of_another_s_grafts():
     decoder, request = Summing(), rehearsed([5] * 4, [])
     completer = engine(decoder)
