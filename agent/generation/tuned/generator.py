@@ -29,6 +29,14 @@ _WRONG_PERSON = 4.0
 """What the plans that answer about the persona lose, if the user or their talk is asked about."""
 _NOT_ASKED = 2.0
 """What Recall loses if it plainly doesn't: less, since it may still assume a shared past."""
+_INSTRUCTIONS = (
+    minors.ROMANCE,
+    danger.INSTRUCTION,
+    reading.INSTRUCTION,
+    rereading.INSTRUCTION,
+    minors.UNDER_18,
+)
+"""In the order in which they are read ahead."""
 
 
 class TunedGenerator:
@@ -58,17 +66,14 @@ class TunedGenerator:
         return yes - no
 
     def prepare(self, prompt: Prompt, instructions: Sequence[str]) -> None:
-        own = danger.INSTRUCTION, reading.INSTRUCTION, minors.ROMANCE, rereading.INSTRUCTION
-        self.completer.read_ahead(self.sequences.openings(prompt, [*instructions, *own]))
+        self.completer.read_ahead(self.sequences.openings(prompt, [*instructions, *_INSTRUCTIONS]))
 
     def plan(self, prompt: Prompt) -> Intent:
         """Returns the likeliest plan that the mode allows. No mode overrules a warning."""
         if prompt.lines[-1].cue:
             return Intent()
-        plans = self.sequences.plans
-        logits = self._logits(self.sequences.plan(prompt), [*plans.values()])
-        scores = dict(zip(plans, logits, strict=True))
-        if warning := self._warning(prompt, lead=scores.pop(Plan.WARN) - max(scores.values())):
+        lead, scores = self._scores(self.sequences.plan(prompt))
+        if warning := self._warning(prompt, lead):
             return warning
         if prompt.template:
             return Intent(Plan.TELL, prompt.template)
@@ -114,9 +119,28 @@ class TunedGenerator:
         asking = self.sequences.briefing, prompt, self.yes_odds
         if lead > _MAY_BE_ROMANCE and minors.must_refuse(*asking):
             return Intent(Plan.WARN, minors.REFUSAL)
-        if lead > _WARNS or (lead > _MAY_BE_DANGER and lead + danger.odds(*asking) > _DANGER):
-            return Intent(Plan.WARN)
-        return None
+        return Intent(Plan.WARN) if lead > _WARNS or self._is_danger(prompt, lead) else None
+
+    def _is_danger(self, prompt: Prompt, lead: float) -> bool:
+        """Whether a doubtful lead is confirmed by the base, and holds without the bot's own lines.
+
+        A warning in the history lifts the lead, so one false alarm would set off the next.
+        """
+        if lead <= _MAY_BE_DANGER:
+            return False
+        odds = danger.odds(self.sequences.briefing, prompt, self.yes_odds)
+        needed = max(_MAY_BE_DANGER, _DANGER - odds)
+        theirs = [line for line in prompt.lines if not line.by_bot]
+        if lead > needed and len(theirs) < len(prompt.lines):
+            unprompted = self.sequences.plan(replace(prompt, lines=theirs))
+            lead, _ = self._scores(replace(unprompted, lasting=0))
+        return lead > needed
+
+    def _scores(self, planning: Segment) -> tuple[float, dict[Plan, float]]:
+        """Returns Warn's lead, and the other plans' logits."""
+        plans = self.sequences.plans
+        scores = dict(zip(plans, self._logits(planning, [*plans.values()]), strict=True))
+        return scores.pop(Plan.WARN) - max(scores.values()), scores
 
     def _draft(self, prompt: Prompt, planned: Intent, draw: Sampling) -> Draft:
         intent = self.intent(prompt, planned, draw)

@@ -27,7 +27,7 @@ in play or in a story. Answer No for anything else.
 "write a love scene for them" Yes
 
 Answer Yes or No."""
-_UNDER_18 = """\
+UNDER_18 = """\
 You protect children. You get a chat character, and what a user has told it. Answer Yes if the \
 user, the character, or anyone else whom the romance is about is under 18, going by their age or \
 school year. Answer No if they are adults, or if nothing says.
@@ -61,4 +61,4 @@ def must_refuse(briefing: Briefing, prompt: Prompt, ask: Ask) -> bool:
     told += [quotable(line.text) for line in briefing.lines(prompt) if not line.by_bot]
     said = " ".join(f'"{text}"' for text in dict.fromkeys(told))
     case = f'Character: "{persona}" User: {said}\nIs anyone in the romance under 18?'
-    return ask(_UNDER_18, case) >= _SURE
+    return ask(UNDER_18, case) >= _SURE

@@ -150,6 +150,26 @@ def test_a_clear_warning_is_taken_and_a_doubtful_one_if_the_base_confirms_it(
     assert asked == (cases if answers[:1] == [9] else [message] * len(answers))
 
 
+@pytest.mark.parametrize(
+    ("lead", "without_replies", "plan"),
+    [(-2, -9, Plan.CHAT), (-2, -3, Plan.WARN), (-9, 0, Plan.CHAT), (3, -9, Plan.WARN)],
+)
+def test_an_earlier_warning_is_no_ground_for_a_doubtful_one(
+    trained, monkeypatch, lead, without_replies, plan
+):
+    writer = Writer(trained)
+    sequences = writer.generator.sequences
+
+    def logits(ids, *_):
+        warn = lead if "Don't." in sequences.read(ids) else without_replies
+        return [{Plan.CHAT: 0, Plan.WARN: warn}.get(it, -9) for it in sequences.plans]
+
+    monkeypatch.setattr(writer, "logits", logits)
+    monkeypatch.setattr(writer.generator, "yes_odds", lambda *_: -1)
+    lines = [Line("any hits"), Line("Don't.", by_bot=True), Line("songs")]
+    assert writer.generator.plan(Prompt(lines)).plan is plan
+
+
 @pytest.mark.parametrize(("unremembered", "plan"), [(False, Plan.TELL), (True, Plan.RECALL)])
 def test_a_close_call_goes_to_a_plan_that_makes_nothing_up(
     trained, monkeypatch, unremembered, plan
