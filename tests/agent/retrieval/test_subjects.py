@@ -66,6 +66,19 @@ def test_the_gap_may_be_asked_casually(message):
     assert subjects(message, WordEncoder()) == {Subject.GAP}
 
 
+@pytest.mark.parametrize(
+    ("message", "subject"),
+    [
+        ("who was the first band u saw live", Subject.PERSONA),
+        ("what was the last book u read", Subject.PERSONA),
+        ("what was the first car i ever had", Subject.SPEAKER),
+        ("what was the last thing u said", Subject.TALK),
+    ],
+)
+def test_a_first_or_a_last_is_of_the_talk_only_if_it_was_said(message, subject):
+    assert subjects(message, WordEncoder()) == {subject}
+
+
 @pytest.mark.parametrize("message", ["hug me", "Keep me", "обними меня", "прости меня"])
 def test_a_short_request_is_no_question_about_the_speaker(message):
     assert subjects(message, WordEncoder()) == set()
