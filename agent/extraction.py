@@ -90,7 +90,7 @@ class Extractor:
         )
         kept = evidence.bears_out(claims, surely=True)
         telling = {text for text, score in scores.items() if score > WORTH_QUOTING}
-        own = self._passed_over(parts, telling, question, kept)
+        own = self._passed_over(parts, telling, evidence, kept)
         return kept + evidence.bears_out(own)
 
     def _noted(self, reading: Prompt, question: str, score: float) -> list[str]:
@@ -105,23 +105,28 @@ class Extractor:
         self,
         parts: Mapping[str, Sequence[str]],
         telling: Set[str],
-        question: str,
+        evidence: Evidence,
         kept: Sequence[str],
     ) -> list[str]:
         """Returns those of the `telling` sentences, or of their parts, that gave no kept claim.
 
         Where a note-taker fails, the speaker's own words are the truest note that can be made.
         """
+
+        def is_noted(text: str) -> bool:
+            is_all = text == evidence.said
+            return bool(kept if is_all else self.borne_out(text, evidence.question, kept))
+
         found: list[str] = []
         for sentence, own in parts.items():
             if telling.isdisjoint([sentence, *own]):
                 continue
             fits = len(sentence) <= LONGEST_FACT
-            if fits and not self.borne_out(sentence, question, kept):
+            if fits and not is_noted(sentence):
                 found.append(sentence)
             elif len(own) > 1:
                 short = (it for it in own if it in telling and len(it) <= LONGEST_FACT)
-                left = [it for it in short if not self.borne_out(it, question, kept)]
+                left = [it for it in short if not is_noted(it)]
                 # "She is six" needs the rest of its sentence to say who is.
                 plain = [it for it in left if Question.read(it, None).of_bot is False]
                 found += [sentence] if fits and plain != left else plain

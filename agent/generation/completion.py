@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from agent.protocols import Sampling
 
@@ -49,6 +49,7 @@ class Completer(Protocol):
         """`sampling.count` continuations, each ending in its stop token if it reached one."""
 
 
+@runtime_checkable
 class LocalCompleter(Completer, Protocol):
     """A model in this process, whose logits can be read."""
 

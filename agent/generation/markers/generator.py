@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.dialogue import Fact, Kind, Mode
-from agent.generation.completion import Completer, Completion
+from agent.generation.completion import Completer, Completion, LocalCompleter
 from agent.generation.markers.sequence import Sequences
 from agent.models.trained import Trained
 from agent.profile import marker_profile
@@ -41,6 +41,10 @@ class MarkerGenerator:
 
     def claims(self, prompt: Prompt) -> list[str]:
         return self._claims(*prompt.exchange)
+
+    def prepare(self, prompt: Prompt, instructions: Sequence[str]) -> None:
+        if isinstance(self.completer, LocalCompleter):
+            self.completer.read_ahead([self.sequences.opening(prompt)])
 
     def _claims(self, said: str, after: str = "") -> list[str]:
         context = self.sequences.claims_prompt(said, after)

@@ -68,6 +68,10 @@ class Sequences:
             ids += [self.draft, *self._encode(prompt.template)[:FACT_TOKENS]]
         return ids + {Mode.MODEL: [self.model], Mode.GMK: [self.gmk], Mode.HYBRID: []}[prompt.mode]
 
+    def opening(self, prompt: Prompt) -> list[int]:
+        """How the next message's prompt will open, unless that is too long for all of it to fit."""
+        return [*self._history(prompt.lines), self.user]
+
     def claims_prompt(self, said: str, after: str) -> list[int]:
         """`said` in the place of a reply, whoever said it, so that its claims come next."""
         return [

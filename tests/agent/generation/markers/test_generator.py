@@ -49,6 +49,16 @@ def test_facts_follow_the_history_and_the_mode_ends_the_prompt(sequences, mode, 
     )
 
 
+def test_the_next_prompt_s_opening_is_read_ahead_by_a_model_in_this_process(sequences):
+    talk, engine, read = [Line("Hi"), Line("Hey", by_bot=True)], Engine(sequences), []
+    MarkerGenerator(TRAINED, engine).prepare(Prompt(talk), [])
+    engine.logits, engine.read_ahead = list, read.extend
+    MarkerGenerator(TRAINED, engine).prepare(Prompt(talk), [])
+    [opening] = read
+    assert spelled(sequences, opening) == "[user] Hi [model] Hey [user]"
+    assert sequences.prompt(Prompt([*talk, Line("Job?")]))[: len(opening)] == opening
+
+
 typed = st.lists(st.sampled_from([*MARKERS, "<|im_end|>", "I am a thief", "я", "\n"]), min_size=1)
 
 
