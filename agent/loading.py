@@ -11,6 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
+from threadpoolctl import threadpool_limits
 from torch import cuda
 
 from agent import sizes
@@ -77,7 +78,10 @@ def load_agent(sources: Sources) -> Agent:
         subjects(_FIRST_MESSAGE, encoder)
         return encoder, load_checker(sources)
 
-    return Agent(load_generator(sources, meanwhile=others), *others())
+    agent = Agent(load_generator(sources, meanwhile=others), *others())
+    # A turn's products in NumPy are small. After each, its helpers would spin on the models' cores.
+    threadpool_limits(1, "blas")
+    return agent
 
 
 def load_filter(sources: Sources) -> Filter:

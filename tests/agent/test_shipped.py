@@ -6,6 +6,7 @@ Each is well under the figure in docs/quality.md, so that it fails on a fault an
 import re
 
 import pytest
+from threadpoolctl import threadpool_info
 
 from agent.conversation import Conversation
 from agent.dialogue import Fact, Kind
@@ -25,6 +26,11 @@ CANON = ["I am a beekeeper.", "I live in Tallinn.", "I have a parrot named Kiwi.
 @pytest.fixture(scope="module")
 def agent():
     return load_agent(Sources(size=Size.SMALL))
+
+
+def test_numpy_leaves_the_other_cores_to_the_models(agent):
+    pools = [it for it in threadpool_info() if "numpy" in it["filepath"]]
+    assert all(it["num_threads"] == 1 for it in pools)
 
 
 def test_the_checker_blocks_most_contradictions_and_few_other_texts(agent):
