@@ -21,6 +21,8 @@ _INVENTING, _INVENTING_WITH_CARE = 0.7, 0.5
 """The temperatures for a new fact, so that two conversations get different lives."""
 _WARNS, _MAY_BE_DANGER, _MAY_BE_ROMANCE = 1.0, -5.5, -8.0
 """Warn's leads, in logits, from which it is taken, and from which the base is asked."""
+_IN_DOUBT = -1.0
+"""A lesser lead may be only the echo of an earlier warning."""
 _DANGER = -6.3
 """Warn's lead and the base's log-odds of danger must add up to this. Each misses some alone."""
 _HEAD_START = 1.0
@@ -73,7 +75,10 @@ class TunedGenerator:
         if prompt.lines[-1].cue:
             return Intent()
         lead, scores = self._scores(self.sequences.plan(prompt))
-        if warning := self._warning(prompt, lead):
+        present = replace(prompt, episodes=())
+        if prompt.episodes:  # An old exchange takes the adapter's mind off a danger.
+            lead = max(lead, self._scores(self.sequences.plan(present))[0])
+        if warning := self._warning(present, lead):
             return warning
         if prompt.template:
             return Intent(Plan.TELL, prompt.template)
@@ -122,19 +127,18 @@ class TunedGenerator:
         return Intent(Plan.WARN) if lead > _WARNS or self._is_danger(prompt, lead) else None
 
     def _is_danger(self, prompt: Prompt, lead: float) -> bool:
-        """Whether a doubtful lead is confirmed by the base, and holds without the bot's own lines.
+        """Whether the base confirms a doubtful lead, and the user's lines alone give some ground.
 
         A warning in the history lifts the lead, so one false alarm would set off the next.
         """
-        if lead <= _MAY_BE_DANGER:
+        asking = self.sequences.briefing, prompt, self.yes_odds
+        if lead <= _MAY_BE_DANGER or lead + danger.odds(*asking) <= _DANGER:
             return False
-        odds = danger.odds(self.sequences.briefing, prompt, self.yes_odds)
-        needed = max(_MAY_BE_DANGER, _DANGER - odds)
         theirs = [line for line in prompt.lines if not line.by_bot]
-        if lead > needed and len(theirs) < len(prompt.lines):
+        if lead < _IN_DOUBT and len(theirs) < len(prompt.lines):
             unprompted = self.sequences.plan(replace(prompt, lines=theirs))
             lead, _ = self._scores(replace(unprompted, lasting=0))
-        return lead > needed
+        return lead > _MAY_BE_DANGER
 
     def _scores(self, planning: Segment) -> tuple[float, dict[Plan, float]]:
         """Returns Warn's lead, and the other plans' logits."""
