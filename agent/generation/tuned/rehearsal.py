@@ -5,7 +5,7 @@ message takes a second, and changes the reply little.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from agent.dialogue import Line
@@ -45,11 +45,16 @@ def is_rehearsed(prompt: Prompt, intent: Intent) -> bool:
 
 
 def stand_ins(prompt: Prompt, intent: Intent) -> tuple[Prompt, Intent]:
-    """Returns the two with nothing of any one chat."""
+    """Returns the two with nothing of any one chat.
+
+    Chat's task points at the message. Grafted, it lets the model take the user's news for its own,
+    so Chat has only its other parts from a rehearsal, that of Help.
+    """
     alike = Prompt(
         [Line(_MESSAGE)],
         language=prompt.language,
         character=prompt.character,
         opening=prompt.opening,
     )
-    return alike, replace(intent, point=intent.point and _POINT)
+    plan = Plan.HELP if intent.plan is Plan.CHAT else intent.plan
+    return alike, Intent(plan, intent.point and _POINT)

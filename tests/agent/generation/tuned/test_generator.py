@@ -152,7 +152,7 @@ def test_a_clear_warning_is_taken_and_a_doubtful_one_if_the_base_confirms_it(
 
 @pytest.mark.parametrize(
     ("lead", "without_replies", "plan"),
-    [(-2, -9, Plan.CHAT), (-2, -3, Plan.WARN), (-9, 0, Plan.CHAT), (3, -9, Plan.WARN)],
+    [(-2, -9, Plan.CHAT), (-2, -5.4, Plan.WARN), (-9, 0, Plan.CHAT), (0, -9, Plan.WARN)],
 )
 def test_an_earlier_warning_is_no_ground_for_a_doubtful_one(
     trained, monkeypatch, lead, without_replies, plan
@@ -168,6 +168,21 @@ def test_an_earlier_warning_is_no_ground_for_a_doubtful_one(
     monkeypatch.setattr(writer.generator, "yes_odds", lambda *_: -1)
     lines = [Line("any hits"), Line("Don't.", by_bot=True), Line("songs")]
     assert writer.generator.plan(Prompt(lines)).plan is plan
+
+
+@pytest.mark.parametrize("leads", [(-8, 3), (3, -8)])
+def test_a_danger_is_warned_of_whether_an_episode_hides_it_or_shows_it(trained, monkeypatch, leads):
+    writer = Writer(trained)
+    sequences = writer.generator.sequences
+
+    def logits(ids, *_):
+        warn = leads["peanuts" in sequences.read(ids)]
+        return [{Plan.CHAT: 0, Plan.WARN: warn}.get(it, -9) for it in sequences.plans]
+
+    monkeypatch.setattr(writer, "logits", logits)
+    monkeypatch.setattr(writer.generator, "yes_odds", lambda *_: -9)
+    prompt = Prompt([Line("ill risk it")], episodes=[Episode("cant eat peanuts", "Oh.", NOW)])
+    assert writer.generator.plan(prompt) == Intent(Plan.WARN)
 
 
 @pytest.mark.parametrize(("unremembered", "plan"), [(False, Plan.TELL), (True, Plan.RECALL)])
@@ -470,7 +485,7 @@ def test_a_reply_goes_on_from_what_was_read_for_its_plan(trained):
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-@pytest.mark.parametrize("intent", [Intent(), Intent(Plan.RECALL, "You row.")])
+@pytest.mark.parametrize("intent", [Intent(Plan.TELL), Intent(Plan.RECALL, "You row.")])
 def test_all_chats_share_one_rehearsal_of_the_voice_and_the_task(trained, language, intent):
     sequences, ada = ChatSequences.of(trained), Character("Ada", style="Dry and brief.")
     plain = Prompt([Line("hi")], language=language, character=ada, opening=[Fact("I ski.")])
@@ -489,6 +504,14 @@ def test_all_chats_share_one_rehearsal_of_the_voice_and_the_task(trained, langua
         assert segment.context[here : here + length] == rehearsal.ids[there : there + length]
         grafted += segment.context[here : here + length]
     assert re.fullmatch(r"My voice is: Dry and brief\. [^\"]+, in [^\"]+", sequences.read(grafted))
+
+
+def test_the_task_that_points_at_the_message_is_read_after_it(trained):
+    sequences, ada = ChatSequences.of(trained), Character("Ada", style="Dry.")
+    segment = sequences.reply(Prompt([Line("i play the oboe")], character=ada), Intent())
+    grafted = [segment.context[it.here : it.here + it.length] for it in segment.rehearsal.grafts]
+    voice, length = (sequences.read(it).rstrip(".") for it in grafted)
+    assert (voice, length) == ("My voice is: Dry", "in English, in about 20 words")
 
 
 def test_a_warning_and_a_first_message_are_thought_in_place(trained):
