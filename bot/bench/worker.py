@@ -4,6 +4,8 @@ import asyncio
 import os
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from agent.agent import Agent
 from bot.bench.scripted import LastWordChecker, ScriptedTranscriber, WordEncoder
 from bot.bench.story import Improviser
@@ -34,6 +36,7 @@ def work(
     generator = Improviser(folder / "fault_files", generator_seconds)
     # No line of the bank reaches this threshold, so every turn is generated.
     agent = Agent(generator, WordEncoder(reply_threshold=21.0), LastWordChecker())
+    threadpool_limits(1, "blas")  # As `load_agent` does.
     asyncio.run(
         serve(
             settings, lambda _: agent, transcriber=ScriptedTranscriber(), classifier=lambda *_: None
