@@ -20,12 +20,15 @@ PIECES = [
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 lines = texts.map(tidy).filter(lambda line: line and not is_configuration(line))
+entries = st.tuples(texts.map(tidy_key).filter(bool), lines).filter(
+    lambda entry: not is_configuration(": ".join(entry))
+)
 sheets = st.builds(
     Sheet,
     name=st.just("Mira"),
     language=st.sampled_from(["en", "ru", "de"]),
     greeting=st.lists(lines, max_size=2).map("\n".join),
-    profile=st.dictionaries(texts.map(tidy_key).filter(bool), lines, max_size=3),
+    profile=st.lists(entries, max_size=3).map(dict),
     facts=st.lists(lines, min_size=1, max_size=4, unique_by=str.casefold),
     style=st.lists(lines, max_size=2).map("\n".join),
     scenario=st.just("") | lines,
